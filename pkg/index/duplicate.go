@@ -1,0 +1,136 @@
+package index
+
+import (
+	"context"
+	"hash/fnv"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+)
+
+const (
+	// maxChanged is the share of their words in which duplicates may differ.
+	maxChanged = 0.1
+	// minBodyWords is the length below which a body says too little to be
+	// compared without its subject.
+	minBodyWords = 12
+	// sketchBands finds 99.9% of the pairs that share 70% of their word pairs.
+	sketchBands = 10
+	maxSuspects = 20
+)
+
+// NearDuplicate returns the path of a lesson that subject and body repeat
+// almost word for word, or "". Texts that differ in a number, a flag or a
+// negation are never duplicates.
+func (ix *Index) NearDuplicate(ctx context.Context, subject, body string) (string, error) {
+	drop := newWording(subject, body)
+	if len(drop.body) == 0 {
+		return "", nil
+	}
+	suspects, err := collect(ctx, ix, scanNoteAndBody, `
+		SELECT `+noteColumns+`, body.text FROM note JOIN body USING (id)
+		WHERE id IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)
+		ORDER BY id`, anyOf(drop.sketch()), maxSuspects)
+	if err != nil {
+		return "", err
+	}
+	for _, note := range suspects {
+		if drop.repeats(newWording(note.Title, note.Body)) {
+			return note.Path, nil
+		}
+	}
+	return "", nil
+}
+
+// wording is a text reduced to what near-duplicates have in common.
+type wording struct{ subject, body []word }
+
+func newWording(subject, body string) wording {
+	w := wording{wordsOf(subject), wordsOf(droppedText(body))}
+	if len(w.body) < minBodyWords {
+		w.body = slices.Concat(w.subject, w.body)
+	}
+	return w
+}
+
+func (w wording) repeats(other wording) bool {
+	// An unlike subject is only another name for the text. A like one that
+	// differs in a fact, such as a version, makes it another lesson.
+	if share, fact := difference(w.subject, other.subject); fact && share <= 0.5 {
+		return false
+	}
+	share, fact := difference(w.body, other.body)
+	return !fact && share <= maxChanged
+}
+
+// difference aligns two texts. It returns the share of their words that
+// differ, and whether a fact is among them.
+func difference(a, b []word) (share float64, fact bool) {
+	changed := 0
+	for _, d := range lcs.DiffLines(texts(a), texts(b)) {
+		words := slices.Concat(a[d.Start:d.End], b[d.ReplStart:d.ReplEnd])
+		changed += len(words)
+		fact = fact || slices.ContainsFunc(words, func(w word) bool { return w.fact })
+	}
+	return float64(changed) / float64(max(1, len(a)+len(b))), fact
+}
+
+func texts(words []word) []string {
+	texts := make([]string, len(words))
+	for i, w := range words {
+		texts[i] = w.text
+	}
+	return texts
+}
+
+// sketch returns tokens of which near-duplicates share at least one: bands of
+// two MinHash values over pairs of words. The facts are mixed into each, so
+// that notes made from one template do not crowd out the real duplicate.
+func (w wording) sketch() []string {
+	var facts, previous uint64
+	var minima [2 * sketchBands]uint64
+	for i := range minima {
+		minima[i] = math.MaxUint64
+	}
+	hasher := fnv.New64a()
+	for _, word := range w.body {
+		hasher.Reset()
+		hasher.Write([]byte(word.text))
+		current := hasher.Sum64()
+		if word.fact {
+			facts = mix(facts ^ current)
+		}
+		pair := mix(previous) ^ current
+		for i := range minima {
+			pair = mix(pair)
+			minima[i] = min(minima[i], pair)
+		}
+		previous = current
+	}
+	tokens := make([]string, sketchBands)
+	for i := range tokens {
+		band := mix(mix(facts^minima[2*i]) ^ minima[2*i+1])
+		tokens[i] = sketchMark + strconv.FormatUint(band>>24, 36)
+	}
+	return tokens
+}
+
+// sketchMark begins a sketch's tokens and no term.
+const sketchMark = "~"
+
+// mix is one step of SplitMix64.
+func mix(x uint64) uint64 {
+	x += 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
+}
+
+// anyOf returns the FTS5 query for any of terms, which hold no quotation mark.
+func anyOf(terms []string) string { return `"` + strings.Join(terms, `" OR "`) + `"` }
+
+// allOf returns the FTS5 query for all of terms.
+func allOf(terms []string) string { return `"` + strings.Join(terms, `" "`) + `"` }
