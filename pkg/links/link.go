@@ -86,10 +86,9 @@ func (l Link) shifted(by int) Link {
 	return l
 }
 
-// Retarget returns the edit that points a link from Parse at another target:
-// text replaces the bytes from start to end. The link's form, heading and label
-// stay as they are.
-func (l Link) Retarget(target string) (start, end int, text string) {
+// Retarget returns the edit that points a link from Parse at another target.
+// The link's form, heading and label stay as they are.
+func (l Link) Retarget(target string) Change {
 	if l.Markdown {
 		target = strings.NewReplacer("%", "%25", " ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", ":", "%3A").Replace(target)
 	}
@@ -99,5 +98,5 @@ func (l Link) Retarget(target string) (start, end int, text string) {
 	case '"':
 		target = strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(target)
 	}
-	return l.targetStart, l.targetEnd, target
+	return Change{l.targetStart, l.targetEnd, target}
 }

@@ -95,7 +95,8 @@ func TestRetargetChangesOnlyTheTarget(t *testing.T) {
 			return links.Writable(s) && !strings.HasPrefix(s, "//")
 		}).Draw(t, "target")
 		old := links.Parse([]byte(content))[0]
-		start, end, text := old.Retarget(target)
+		change := old.Retarget(target)
+		start, end, text := change.Start, change.End, change.Text
 		found := links.Parse([]byte(content[:start] + text + content[end:]))
 		if content[start:end] != "Old" || len(found) != 1 || found[0].Target != target || found[0].Heading != old.Heading || found[0].Label != old.Label {
 			t.Fatalf("%q replaced by %q gives %+v", content[start:end], text, found)
@@ -107,9 +108,9 @@ func FuzzParse(f *testing.F) {
 	f.Add("---\na: '[[x''y|z]]'\n---\n![[a#b\\|c]] [![i](<p q>)](r%20s.md#t \"u\") `[[v]]`")
 	f.Fuzz(func(t *testing.T, content string) {
 		for _, link := range links.Parse([]byte(content)) {
-			start, end, _ := link.Retarget("New")
+			change := link.Retarget("New")
 			written := strings.TrimPrefix(content[link.Start:link.End], "!")
-			if written[0] != '[' || start <= link.Start || end < start || end >= link.End {
+			if written[0] != '[' || change.Start <= link.Start || change.End < change.Start || change.End >= link.End {
 				t.Errorf("%+v does not enclose a link", link)
 			}
 		}
