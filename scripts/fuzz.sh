@@ -4,5 +4,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 grep -rEo --include='*_test.go' '^func Fuzz[[:alnum:]_]*' . | while IFS=: read -r file declaration; do
-  go test "$(dirname "$file")" -run '^$' -fuzz "^${declaration#func }\$" -fuzztime "${1:?usage: fuzz.sh DURATION}"
+  go test "$(dirname "$file")" -run '^$' -fuzz "^${declaration#func }\$" -fuzzminimizetime 2s \
+    -fuzztime "${1:?usage: fuzz.sh DURATION}"
 done

@@ -34,9 +34,7 @@ func (s Setup) Install(names []string) (*Plan, error) {
 		}
 		plan.rewrite(f.path, old, old.with(text))
 	}
-	plan.finish = func() {
-		plan.record.Agents = slices.Compact(slices.Sorted(slices.Values(append(plan.record.Agents, names...))))
-	}
+	plan.record.Agents = slices.Compact(slices.Sorted(slices.Values(append(plan.record.Agents, names...))))
 	return plan, nil
 }
 
@@ -48,6 +46,9 @@ func (s Setup) Uninstall(names []string) (*Plan, error) {
 		return nil, err
 	}
 	staying := slices.DeleteFunc(slices.Clone(plan.record.Agents), func(name string) bool { return slices.Contains(names, name) })
+	if plan.record.found { // Without a record, whatever looks like ours is taken to be.
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(plan.record.Agents, name) })
+	}
 	files := s.filesOnlyOf(names, staying)
 	for _, f := range files {
 		if err := plan.restore(f); err != nil {

@@ -51,7 +51,7 @@ func (s Setup) newPlan(names []string) (*Plan, error) {
 	}
 	record, err := loadRecord(s.StateDir)
 	backupDir := filepath.Join(s.StateDir, "backups", time.Now().Format("2006-01-02T150405.000000"))
-	return &Plan{Changes: []Change{}, record: record, backupDir: backupDir}, err
+	return &Plan{Changes: []Change{}, record: record, backupDir: backupDir, finish: func() {}}, err
 }
 
 // Apply makes the changes. After a failure, a new plan takes up where this one stopped.

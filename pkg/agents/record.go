@@ -20,7 +20,8 @@ type record struct {
 	Folders []string `json:"folders"`
 	Links   []string `json:"links"`
 
-	path string
+	path  string
+	found bool
 }
 
 func loadRecord(stateDir string) (*record, error) {
@@ -29,6 +30,7 @@ func loadRecord(stateDir string) (*record, error) {
 	if err != nil || !saved.exists {
 		return r, err
 	}
+	r.found = true
 	if err := json.Unmarshal([]byte(saved.text), r); err != nil {
 		return nil, fmt.Errorf("%s is damaged; delete it and run this again: %w", r.path, err)
 	}
@@ -62,7 +64,7 @@ func (r *record) makeFolder(dir string) error {
 // pruneFolders removes the folders that install created and that are empty again.
 func (r *record) pruneFolders() {
 	slices.SortFunc(r.Folders, func(a, b string) int { return strings.Compare(b, a) }) // Children first.
-	r.Folders = slices.DeleteFunc(r.Folders, func(dir string) bool { return os.Remove(dir) == nil || !exists(dir) })
+	r.Folders = slices.DeleteFunc(r.Folders, func(dir string) bool { return !exists(dir) || isVacant(dir) && os.Remove(dir) == nil })
 }
 
 func writePrivate(path string, content []byte) error {

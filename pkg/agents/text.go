@@ -34,6 +34,9 @@ func (instructions) install(text string) (string, error) {
 	if err != nil || from == to {
 		return appendBlock(text, block), err
 	}
+	if withNewlinesOf("", text[from:to]) == withNewlinesOf("", block) {
+		return text, nil
+	}
 	return text[:from] + withNewlinesOf(text, block) + text[to:], nil
 }
 
