@@ -12,16 +12,17 @@ import (
 )
 
 const (
-	// choiceOverhead is room, in tokens, for the JSON around an option.
-	choiceOverhead = 48
+	// choiceOverhead is room, in tokens, for quotation marks and stray white space.
+	choiceOverhead = 24
 	// statedShare is the probability given to a bare choice, when the server
 	// reports no token probabilities: small models are right about that often.
 	statedShare = 0.6
 )
 
-// Choose has the model pick one of options, which the question should list,
-// and returns the probability of each. They sum to less than one by the share
-// that the model would rather have given to an answer off the list.
+// Choose has the model pick one of options and returns the probability of each.
+// They sum to less than one by the share that it would rather have given to an
+// answer off the list. The reply is a bare JSON string, the shortest there is,
+// so the question should ask for one in quotes.
 func (r *Reading) Choose(ctx context.Context, question string, options []string) ([]float64, error) {
 	chosen, answer, err := r.choose(ctx, question, options)
 	if err != nil {
@@ -41,20 +42,16 @@ func (r *Reading) choose(ctx context.Context, question string, options []string)
 		return 0, api.GenerateResponse{}, err
 	}
 	q := Question{
-		Text:      question + " Answer in JSON.",
-		Schema:    fmt.Appendf(nil, `{"type":"object","properties":{"answer":{"type":"string","enum":%s}},"required":["answer"]}`, enum),
+		Text:      question,
+		Schema:    fmt.Appendf(nil, `{"type":"string","enum":%s}`, enum),
 		MaxTokens: choiceOverhead + len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })),
 	}
-	var reply struct{ Answer string }
+	var reply string
 	answer, err := r.ask(ctx, q, true, &reply)
 	if err != nil {
 		return 0, answer, err
 	}
-	chosen := slices.Index(options, reply.Answer)
-	if chosen < 0 {
-		return 0, answer, badReply("it was off the list")
-	}
-	return chosen, answer, nil
+	return slices.Index(options, reply), answer, nil
 }
 
 // probabilities follows the tokens that spell the chosen option. At each, the
@@ -96,11 +93,10 @@ func probabilities(tokens []api.Logprob, options []string, chosen int) ([]float6
 	return shares, value(written) != ""
 }
 
-// value returns what a partial reply holds of its one string value, in lower
+// value returns what a partial reply holds of its string, in lower
 // case, with the closing quotation mark if it has been reached.
 func value(partial string) string {
-	_, rest, _ := strings.Cut(partial, ":")
-	_, rest, _ = strings.Cut(rest, `"`)
+	_, rest, _ := strings.Cut(partial, `"`)
 	if end := strings.IndexByte(rest, '"'); end >= 0 {
 		rest = rest[:end+1]
 	}

@@ -21,9 +21,9 @@ var addresses = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\(https?://[^)\s]*\)|https?://\S+`)
 })
 
-// excerpt returns the subject and the start of body, without web addresses,
+// Excerpt returns the subject and the start of body, without web addresses,
 // long code or runs of white space.
-func excerpt(subject, body string) string {
+func Excerpt(subject, body string) string {
 	body = cut(body, scannedBytes)
 	var text strings.Builder
 	at := 0

@@ -42,7 +42,7 @@ func (c *Client) Read(subject, body string) *Reading {
 	if !c.Judges() {
 		return nil
 	}
-	return &Reading{client: c, subject: subject, body: body, excerpt: excerpt(subject, body)}
+	return &Reading{client: c, subject: subject, body: body, excerpt: Excerpt(subject, body)}
 }
 
 // Ask puts q to the model, checks the answer against the schema, since a
