@@ -21,3 +21,14 @@ func (s *Store) Compare(ctx context.Context, query string) (map[string]float64, 
 	}
 	return cosines, nil
 }
+
+// Cosine compares two texts by their index.Hash, if both are cached.
+func (s *Store) Cosine(a, b string) (cosine float64, ok bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	first, second := s.table.find(a), s.table.find(b)
+	if first == nil || second == nil {
+		return 0, false
+	}
+	return first.cosine(second), true
+}

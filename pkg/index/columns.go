@@ -1,8 +1,10 @@
 package index
 
 import (
+	"hash/fnv"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -10,8 +12,29 @@ import (
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
-// columns is a note as the words table holds it: stems, separated by spaces.
-type columns struct{ title, labels, body, sketch string }
+// columns is a note as the words table holds it: stems, separated by spaces,
+// and the marks by which filters and the search for duplicates find it.
+type columns struct{ title, labels, body, marks string }
+
+// markPrefix begins every mark and no term.
+const markPrefix = "~"
+
+// mark spells a hash as a short token.
+func mark(hash uint64) string { return markPrefix + strconv.FormatUint(hash>>20, 36) }
+
+func hashOf(text string) uint64 {
+	hasher := fnv.New64a()
+	hasher.Write([]byte(text))
+	return mix(hasher.Sum64())
+}
+
+// mix is one step of SplitMix64.
+func mix(x uint64) uint64 {
+	x += 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
+}
 
 func (d document) columns(stemmer *terms.Stemmer) *columns {
 	title := stems(stemmer, d.Title)
@@ -28,14 +51,20 @@ func (d document) columns(stemmer *terms.Stemmer) *columns {
 			}
 		}
 	}
-	c := &columns{
+	return &columns{
 		title:  strings.Join(title, " "),
 		labels: strings.Join(labels, " "),
 		body:   strings.Join(stems(stemmer, d.Body+"\n"+d.properties), " "),
 	}
+}
+
+// row is columns with the marks, which only a stored note needs.
+func (d document) row(stemmer *terms.Stemmer) *columns {
+	c, marks := d.columns(stemmer), d.facets()
 	if d.Kind == vault.Lesson {
-		c.sketch = strings.Join(newWording(d.Title, d.Body).sketch(), " ")
+		marks = append(marks, newWording(d.Title, d.Body).sketch()...)
 	}
+	c.marks = strings.Join(marks, " ")
 	return c
 }
 

@@ -2,11 +2,8 @@ package index
 
 import (
 	"context"
-	"hash/fnv"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
@@ -30,8 +27,7 @@ func (ix *Index) NearDuplicate(ctx context.Context, subject, body string) (strin
 	if len(drop.body) == 0 {
 		return "", nil
 	}
-	suspects, err := collect(ctx, ix, scanNoteAndBody, `
-		SELECT `+noteColumns+`, body.text FROM note JOIN body USING (id)
+	suspects, err := collect(ctx, ix, scanNoteAndBody, selectNotes+`
 		WHERE id IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)
 		ORDER BY id`, anyOf(drop.sketch()), maxSuspects)
 	if err != nil {
@@ -86,7 +82,7 @@ func texts(words []word) []string {
 	return texts
 }
 
-// sketch returns tokens of which near-duplicates share at least one: bands of
+// sketch returns marks of which near-duplicates share at least one: bands of
 // two MinHash values over pairs of words. The facts are mixed into each, so
 // that notes made from one template do not crowd out the real duplicate.
 func (w wording) sketch() []string {
@@ -95,11 +91,8 @@ func (w wording) sketch() []string {
 	for i := range minima {
 		minima[i] = math.MaxUint64
 	}
-	hasher := fnv.New64a()
 	for _, word := range w.body {
-		hasher.Reset()
-		hasher.Write([]byte(word.text))
-		current := hasher.Sum64()
+		current := hashOf(word.text)
 		if word.fact {
 			facts = mix(facts ^ current)
 		}
@@ -112,25 +105,7 @@ func (w wording) sketch() []string {
 	}
 	tokens := make([]string, sketchBands)
 	for i := range tokens {
-		band := mix(mix(facts^minima[2*i]) ^ minima[2*i+1])
-		tokens[i] = sketchMark + strconv.FormatUint(band>>24, 36)
+		tokens[i] = mark(mix(mix(facts^minima[2*i]) ^ minima[2*i+1]))
 	}
 	return tokens
 }
-
-// sketchMark begins a sketch's tokens and no term.
-const sketchMark = "~"
-
-// mix is one step of SplitMix64.
-func mix(x uint64) uint64 {
-	x += 0x9E3779B97F4A7C15
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
-}
-
-// anyOf returns the FTS5 query for any of terms, which hold no quotation mark.
-func anyOf(terms []string) string { return `"` + strings.Join(terms, `" OR "`) + `"` }
-
-// allOf returns the FTS5 query for all of terms.
-func allOf(terms []string) string { return `"` + strings.Join(terms, `" "`) + `"` }

@@ -100,7 +100,7 @@ func readFile(v *vault.Vault, file stale, stemmer *terms.Stemmer) reading {
 		r.parseLog(base, content, samePlace)
 	default:
 		doc := parseNote(base, content)
-		doc.words = doc.columns(stemmer)
+		doc.words = doc.row(stemmer)
 		r.documents, r.secret = []document{doc}, doc.secret
 	}
 	r.parseNames(content)

@@ -50,7 +50,7 @@ CREATE TABLE body (id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 
 -- Terms arrive split and stemmed, so the tokenizer only cuts at spaces.
 CREATE VIRTUAL TABLE words USING fts5 (
-    title, labels, body, sketch,
+    title, labels, body, marks,
     tokenize = "ascii tokenchars '-._+#~'"
 );
 CREATE VIRTUAL TABLE vocabulary USING fts5vocab (words, row);

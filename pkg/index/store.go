@@ -91,15 +91,15 @@ func (w *writer) notesOf(ctx context.Context, path string, from int) (notes []No
 
 func (w *writer) insert(d document) {
 	if d.words == nil {
-		d.words = d.columns(w.stemmer)
+		d.words = d.row(w.stemmer)
 	}
 	w.notes++
 	id := w.exec(`INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		d.Path, d.Start, d.Kind, d.Folder, d.Project, d.Title, lines(d.Tags).String(), lines(d.Aliases).String(),
 		d.Date.UnixMilli(), d.Modified.UnixMilli(), d.DropID, d.Hash, lines(d.Supersedes).String(), lines(d.SupersededBy).String())
 	w.exec(`INSERT INTO body VALUES (?, ?)`, id, d.Body)
-	w.exec(`INSERT INTO words (rowid, title, labels, body, sketch) VALUES (?, ?, ?, ?, ?)`,
-		id, d.words.title, d.words.labels, d.words.body, d.words.sketch)
+	w.exec(`INSERT INTO words (rowid, title, labels, body, marks) VALUES (?, ?, ?, ?, ?)`,
+		id, d.words.title, d.words.labels, d.words.body, d.words.marks)
 }
 
 func (w *writer) delete(notes []Note) {
@@ -131,7 +131,7 @@ func (w *writer) finish(ctx context.Context) error {
 		return err
 	}
 	w.exec(`DELETE FROM frequency`)
-	w.exec(`INSERT INTO frequency SELECT term, doc FROM vocabulary WHERE doc > 1 AND term NOT LIKE '` + sketchMark + `%'`)
+	w.exec(`INSERT INTO frequency SELECT term, doc FROM vocabulary WHERE doc > 1 AND term NOT LIKE '` + markPrefix + `%'`)
 	w.exec(`UPDATE state SET built = 1, drift = 0, notes = (SELECT count(*) FROM note), length = (
 		SELECT coalesce(avg(1 + length(body) - length(replace(body, ' ', ''))), 1) FROM words
 		WHERE rowid IN (SELECT id FROM note ORDER BY hash LIMIT 1000))`)

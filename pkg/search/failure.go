@@ -1,0 +1,95 @@
+package search
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/vaultd/vaultd/pkg/terms"
+)
+
+const (
+	maxFailureBytes = 32 << 10
+	maxLineBytes    = 400
+	maxMessages     = 4
+	// shortOutput is the number of lines up to which any may be the message.
+	shortOutput = 2
+)
+
+// message is a line of a tool's output that says what went wrong.
+type message []messageTerm
+
+type messageTerm struct {
+	stem string
+	// weight is 1 for a word that no other note has, and less for a common one.
+	weight float64
+	minor  bool
+	// variable marks what changes from one occurrence of the error to the next:
+	// a path, a number or a quoted name.
+	variable bool
+}
+
+var (
+	colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+	// particulars matches quoted names, paths, addresses, file names and numbers.
+	particulars = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("\\B'[^']*'|\"[^\"]*\"|`[^`']*[`']|‘[^’]*’|«[^»]*»|[!-~]*[/\\\\@][!-~]*|[\\w-]+\\.\\w{1,4}\\b(:\\d+)*|\\b\\d[\\w.:]*")
+	})
+)
+
+// messages picks from a tool's output the lines that may state its error: the
+// first and the last that sound like one.
+func messages(output string) (found []message) {
+	var lines, alarming []string
+	for line := range strings.Lines(colours().ReplaceAllString(ends(output, maxFailureBytes), "")) {
+		line = strings.TrimSpace(line[:min(len(line), maxLineBytes)])
+		if line == "" || strings.HasPrefix(line, "Exit code ") || slices.Contains(alarming, line) {
+			continue
+		}
+		lines = append(lines, line)
+		if slices.ContainsFunc(terms.Split(line), isAlarm) {
+			alarming = append(alarming, line)
+		}
+	}
+	if len(lines) <= shortOutput {
+		alarming = lines
+	}
+	if len(alarming) > maxMessages {
+		alarming = slices.Delete(alarming, maxMessages/2, len(alarming)-maxMessages/2)
+	}
+	var stemmer terms.Stemmer
+	for _, line := range alarming {
+		found = append(found, newMessage(line, &stemmer))
+	}
+	return found
+}
+
+func newMessage(line string, stemmer *terms.Stemmer) (m message) {
+	add := func(text string, variable bool) {
+		for _, term := range terms.Split(text) {
+			m = append(m, messageTerm{stem: stemmer.Stem(term), minor: terms.IsFunctionWord(term) || !strings.ContainsFunc(term, unicode.IsLetter), variable: variable})
+		}
+	}
+	at := 0
+	for _, span := range particulars().FindAllStringIndex(line, -1) {
+		add(line[at:span[0]], false)
+		add(line[span[0]:span[1]], true)
+		at = span[1]
+	}
+	add(line[at:], false)
+	return m
+}
+
+func isAlarm(term string) bool {
+	switch term {
+	case "err", "fatal", "panic", "fail", "fails", "failed", "failure", "cannot", "not", "no", "t", "unable", "denied", "refused",
+		"invalid", "unknown", "undefined", "unexpected", "unsupported", "unrecognized", "missing", "illegal", "forbidden", "rejected",
+		"already", "exceeded", "timeout", "timed", "aborted", "killed", "fault", "too", "bad", "conflict", "must", "expected",
+		"erreur", "echec", "impossible", "introuvable", "refuse", "refusee", "pas",
+		"错误", "失败", "无法", "异常", "拒绝", "不到":
+		return true
+	}
+	return strings.HasSuffix(term, "error") || strings.HasSuffix(term, "exception")
+}
