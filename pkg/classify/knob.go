@@ -1,0 +1,23 @@
+package classify
+
+import (
+	"os"
+	"strconv"
+	"strings"
+)
+
+var knobs = func() map[string]float64 {
+	m := map[string]float64{}
+	for _, kv := range strings.Fields(os.Getenv("KNOBS")) {
+		k, v, _ := strings.Cut(kv, "=")
+		m[k], _ = strconv.ParseFloat(v, 64)
+	}
+	return m
+}()
+
+func K(name string, v float64) float64 {
+	if x, ok := knobs[name]; ok {
+		return x
+	}
+	return v
+}

@@ -1,0 +1,159 @@
+package classify
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// The features with which the model's opinion revises the vault's ranking.
+const (
+	vaultOdds = iota
+	modelOdds
+	modelOddsIfThin
+	// modelBias shifts none, or reusable, against the other options.
+	modelBias
+	opinionFeatures
+)
+
+var (
+	topicOpinionPrior = []belief{vaultOdds: {K("m0", 0.95), 0.1}, modelOdds: {K("m1", 0.3), 0.3}, modelOddsIfThin: {K("m2", 0.6), 0.3}, modelBias: {K("m3", 0), 0.5}}
+	scopeOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {K("ms", 0.3), 0.3}, modelOddsIfThin: {0, 1}, modelBias: {0, 0.5}}
+)
+
+const (
+	// settled is the probability above which the model is not asked.
+	settled = 0.97
+	// faintShare keeps an option that the model ignores from being ruled out,
+	// and neutralShare is the probability that speaks neither for nor against.
+	faintShare, neutralShare = 0.01, 0.1
+	// minOpinions is how many answers it takes to find a model useless, which
+	// it is if they explain less than minGain of the log-likelihood.
+	minOpinions, minGain = 60, 1.0
+)
+
+// panel turns the vault's ranking, and the model's opinion if there is one,
+// into a verdict. There is one for each kind of question and of evidence.
+type panel struct {
+	fusion
+	ask func(about string, r ranking) Question
+	// thin says for each class how little the vault knows of it, from 0 to 1.
+	thin func(class int) float64
+
+	// revision weighs an opinion. It is nil if the model has proved useless.
+	revision []float64
+	answered int
+	// alone and advised are the thresholds without and with the model.
+	alone, advised float64
+}
+
+// calibrate fits the model's weight on the trials that have an opinion, and
+// sets the thresholds. Trials without one count as the vault alone ranked them.
+func (p *panel) calibrate(prior []belief, dial float64, opinions Opinions) {
+	var choices []choice
+	heard := map[int]choice{}
+	for i, t := range p.Trials {
+		if !doubtful(t.Ranking) || len(opinions) == 0 {
+			continue
+		}
+		q := p.ask(t.Key, t.Ranking)
+		if opinion, ok := opinions.Find(q); ok {
+			chosen := slices.IndexFunc(t.Ranking, func(o odds) bool { return o.Class == t.Truth })
+			heard[i] = choice{p.rows(t.Ranking, q, opinion), chosen, t.Weight}
+			choices = append(choices, heard[i])
+		}
+	}
+	p.answered, p.revision = len(choices), fit(prior, choices)
+	if Debug != nil && len(choices) > 0 {
+		Debug(append(slices.Clone(p.revision), float64(len(choices))))
+	}
+	if len(choices) >= minOpinions && useless(prior, p.revision, choices) {
+		p.revision, heard = nil, nil
+	}
+	alone, advised := make([]outcome, len(p.Trials)), make([]outcome, len(p.Trials))
+	for i, t := range p.Trials {
+		alone[i], advised[i] = t.outcome(t.Ranking), t.outcome(t.Ranking)
+		if c, ok := heard[i]; ok {
+			advised[i] = t.outcome(p.revise(t.Ranking, c.options))
+		}
+	}
+	p.alone, p.advised = threshold(alone, dial), threshold(advised, dial)
+}
+
+// useless reports whether the choices are explained as well with the model ignored.
+func useless(prior []belief, weights []float64, choices []choice) bool {
+	deaf := slices.Clone(prior)
+	deaf[modelOdds], deaf[modelOddsIfThin] = belief{0, 1e-3}, belief{0, 1e-3}
+	return weights[modelOdds]+weights[modelOddsIfThin] <= 0 || surprise(fit(deaf, choices), choices)-surprise(weights, choices) < minGain
+}
+
+func doubtful(r ranking) bool {
+	best := r.best()
+	return best.Class != none && best.Probability < settled
+}
+
+func (p *panel) rows(r ranking, q Question, opinion Opinion) [][]float64 {
+	rows := make([][]float64, len(r))
+	for i, o := range r {
+		rows[i] = make([]float64, opinionFeatures)
+		rows[i][vaultOdds] = math.Log(o.Probability + math.SmallestNonzeroFloat64)
+		if o.Class == p.fallback(r) {
+			rows[i][modelBias] = 1
+		}
+		if o.Class != none {
+			rows[i][modelOdds] = math.Log((opinion[q.labels(o.Class)] + faintShare) / neutralShare)
+			rows[i][modelOddsIfThin] = rows[i][modelOdds] * p.thin(o.Class)
+		}
+	}
+	return rows
+}
+
+// fallback is the class that modelBias shifts: none, if that is an option.
+func (*panel) fallback(r ranking) int {
+	return slices.MinFunc(r, func(a, b odds) int { return cmp.Compare(a.Class, b.Class) }).Class
+}
+
+func (p *panel) revise(r ranking, rows [][]float64) ranking {
+	classes := make([]int, len(r))
+	for i, o := range r {
+		classes[i] = o.Class
+	}
+	return rank(classes, probabilities(p.revision, rows))
+}
+
+// decide returns the final ranking and whether its best class passes the
+// threshold. It consults the model only if that could change the outcome.
+func (p *panel) decide(about string, r ranking, consult Consult) (ranking, bool, error) {
+	if consult == nil || p.revision == nil {
+		return r, r.best().Probability >= p.alone, nil
+	}
+	if doubtful(r) {
+		q := p.ask(about, r)
+		opinion, err := consult(q)
+		if err != nil {
+			return nil, false, err
+		}
+		r = p.revise(r, p.rows(r, q, opinion))
+	}
+	return r, r.best().Probability >= p.advised, nil
+}
+
+// wanted returns the unanswered questions about a sample of so many doubtful
+// notes. The sample goes by key, so it changes little as the vault grows.
+func (p *panel) wanted(notes int, opinions Opinions) []Question {
+	trials := slices.DeleteFunc(slices.Clone(p.Trials), func(t trial) bool { return !doubtful(t.Ranking) })
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.Key, b.Key) })
+	var questions []Question
+	for i, t := range trials {
+		if i == 0 || t.Key != trials[i-1].Key {
+			if notes--; notes < 0 {
+				break
+			}
+		}
+		q := p.ask(t.Key, t.Ranking)
+		if _, ok := opinions.Find(q); !ok {
+			questions = append(questions, q)
+		}
+	}
+	return questions
+}

@@ -1,0 +1,104 @@
+package classify
+
+import (
+	"strings"
+
+	"github.com/kljensen/snowball/english"
+	"github.com/kljensen/snowball/french"
+
+	"github.com/vaultd/vaultd/pkg/markdown"
+	"github.com/vaultd/vaultd/pkg/terms"
+)
+
+// readBytes is how much of a body is weighed. More adds time, not accuracy.
+const readBytes = 6 << 10
+
+// text is a drop or a note cut into the parts that count differently.
+type text struct {
+	// title and sentences keep their case; the term lists are folded.
+	title, sentences     string
+	subject, prose, code []string
+	// languages has the language of each code block, or "".
+	languages []string
+}
+
+func parse(in Input) text {
+	body := in.Body
+	if len(body) > readBytes {
+		body = strings.ToValidUTF8(body[:readBytes], "")
+	}
+	t := text{title: strings.Join(append([]string{in.Subject}, in.Tags...), " ")}
+	var prose, code strings.Builder
+	at := 0
+	for _, block := range markdown.CodeBlocks([]byte(body)) {
+		prose.WriteString(body[at:max(at, block.Start)])
+		code.WriteString(block.Code + "\n")
+		t.languages = append(t.languages, terms.Fold(block.Language))
+		at = max(at, block.End)
+	}
+	t.sentences = prose.String() + body[at:]
+	t.subject, t.prose, t.code = terms.Split(t.title), terms.Split(t.sentences), terms.Split(code.String())
+	return t
+}
+
+// substance counts the distinct terms that could tell what t is about.
+func (t text) substance() int {
+	distinct := map[string]bool{}
+	for _, part := range [][]string{t.subject, t.prose, t.code} {
+		for _, term := range part {
+			if !isStopWord(term) {
+				distinct[term] = true
+			}
+		}
+	}
+	return len(distinct)
+}
+
+// bag weighs each hashed term by how often and where a text uses it.
+type bag map[uint32]float32
+
+var subjectWeight, languageWeight = float32(K("sw", 2)), float32(K("lw", 2))
+
+// topicTerms returns the terms that tell what t is about.
+func (t text) topicTerms(stemmer *terms.Stemmer) bag {
+	b := make(bag, len(t.prose))
+	add := func(part []string, weight float32) {
+		for _, term := range part {
+			if !isStopWord(term) {
+				b[hash(stemmer.Stem(term))] += weight
+			}
+		}
+	}
+	add(t.subject, subjectWeight)
+	add(t.prose, 1)
+	add(t.code, float32(K("cw", 1)))
+	for _, language := range t.languages {
+		if language != "" {
+			b[hash("```"+canonical(language))] += languageWeight
+		}
+	}
+	return b
+}
+
+// voiceTerms returns the terms that tell how t speaks. The small words that
+// topicTerms drops, such as "we" and "you", matter most here.
+func (t text) voiceTerms(stemmer *terms.Stemmer) bag {
+	b := make(bag, len(t.prose))
+	for _, part := range [][]string{t.subject, t.prose} {
+		for _, term := range part {
+			b[hash(stemmer.Stem(term))]++
+		}
+	}
+	return b
+}
+
+func isStopWord(term string) bool { return english.IsStopWord(term) || french.IsStopWord(term) }
+
+// hash is FNV-1a, spelt out because hash/fnv allocates for each term.
+func hash(s string) uint32 {
+	h := uint32(2166136261)
+	for i := range len(s) {
+		h = (h ^ uint32(s[i])) * 16777619
+	}
+	return h
+}

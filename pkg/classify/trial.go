@@ -1,0 +1,89 @@
+package classify
+
+import (
+	"cmp"
+	"slices"
+)
+
+// exam is a held-out note with the features of its options.
+type exam struct {
+	choice
+	key     string
+	classes []int
+}
+
+// odds is a class, or none, and its probability.
+type odds struct {
+	Class       int
+	Probability float64
+}
+
+// ranking lists a text's options, likeliest first.
+type ranking []odds
+
+func rank(classes []int, p []float64) ranking {
+	r := make(ranking, len(classes))
+	for i, class := range classes {
+		r[i] = odds{class, p[i]}
+	}
+	slices.SortStableFunc(r, func(a, b odds) int { return cmp.Compare(b.Probability, a.Probability) })
+	return r
+}
+
+// classes returns r without none.
+func (r ranking) classes() ranking {
+	return slices.DeleteFunc(slices.Clone(r), func(o odds) bool { return o.Class == none })
+}
+
+// best returns the likeliest class, or none with no probability if there is no other.
+func (r ranking) best() odds {
+	for _, o := range r {
+		if o.Class != none {
+			return o
+		}
+	}
+	return odds{Class: none}
+}
+
+// of returns the probability of a class.
+func (r ranking) of(class int) float64 {
+	for _, o := range r {
+		if o.Class == class {
+			return o.Probability
+		}
+	}
+	return 0
+}
+
+// trial is how the vault's evidence ranked a held-out note. Trials are kept,
+// so that a new dial or new opinions of the model need no new training.
+type trial struct {
+	Key     string
+	Ranking ranking
+	Truth   int
+	Weight  float64
+}
+
+func (t trial) outcome(r ranking) outcome {
+	best := r.best()
+	return outcome{confidence: best.Probability, weight: t.Weight, wrong: best.Class != t.Truth}
+}
+
+var Debug func([]float64)
+
+// fuse fits the weights to the exams, and records how they then fare.
+func fuse(prior []belief, exams []exam) fusion {
+	choices := make([]choice, len(exams))
+	for i, e := range exams {
+		choices[i] = e.choice
+	}
+	f := fusion{Weights: fit(prior, choices)}
+	if Debug != nil && len(exams) > 0 {
+		Debug(f.Weights)
+	}
+	for _, e := range exams {
+		r := rank(e.classes, probabilities(f.Weights, e.options))
+		f.Trials = append(f.Trials, trial{e.key, r, e.classes[e.chosen], e.weight})
+	}
+	return f
+}

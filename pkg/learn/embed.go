@@ -1,0 +1,31 @@
+package learn
+
+import (
+	"context"
+	"strings"
+
+	"github.com/vaultd/vaultd/pkg/classify"
+	"github.com/vaultd/vaultd/pkg/embed"
+)
+
+// Embed gives the folders and the lessons among the examples their embeddings,
+// calling the model for those that are not cached.
+func Embed(ctx context.Context, store *embed.Store, folders []classify.Folder, examples ...[]classify.Example) (err error) {
+	spaces := strings.NewReplacer("/", " ", "-", " ", "_", " ")
+	for i, f := range folders {
+		if folders[i].Embedding, err = store.Embed(ctx, spaces.Replace(f.Name), f.Gloss); err != nil {
+			return err
+		}
+	}
+	for _, list := range examples {
+		for i, e := range list {
+			if e.Folder == "" {
+				continue
+			}
+			if list[i].Embedding, err = store.Embed(ctx, e.Subject, e.Body); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/vaultd/vaultd/pkg/classify"
+	"github.com/vaultd/vaultd/pkg/evaluate"
+)
+
+const (
+	folds = 5
+	// A small vault has smallFolders folders, and is tested with smallTests
+	// notes of each, and a quarter as many again that fit none of them.
+	smallFolders, smallTests = 8, 7
+)
+
+// material is what the cases are cut from.
+type material struct {
+	lessons, decisions []classify.Example
+	dial               float64
+	smallVaults        int
+}
+
+// testCase is one row of the table.
+type testCase struct {
+	name   string
+	splits func(material) []evaluate.Split
+	tally  func([]evaluate.Result) evaluate.Tally
+}
+
+var testCases = []testCase{
+	{"five-splits", func(m material) []evaluate.Split { return crossValidate(m.lessons) }, evaluate.Filing},
+	{"newest-fifth", material.newestFifth, evaluate.Filing},
+	{"shuffled", material.shuffled, evaluate.Filing},
+	{"small-0", func(m material) []evaluate.Split { return m.small(0) }, evaluate.Filing},
+	{"small-5", func(m material) []evaluate.Split { return m.small(5) }, evaluate.Filing},
+	{"small-20", func(m material) []evaluate.Split { return m.small(20) }, evaluate.Filing},
+	{"self-taught", material.selfTaught, evaluate.Filing},
+	{"scope-no-entries", func(m material) []evaluate.Split { return m.scope(noEntries) }, evaluate.Scope},
+	{"scope-same-projects", func(m material) []evaluate.Split { return m.scope(sameProjects) }, evaluate.Scope},
+	{"scope-other-projects", func(m material) []evaluate.Split { return m.scope(otherProjects) }, evaluate.Scope},
+}
+
+func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 0)) }
+
+func shuffle[T any](random *rand.Rand, items []T) []T {
+	items = slices.Clone(items)
+	random.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	return items
+}
+
+// crossValidate gives each vault only the folders that its own notes are in.
+func crossValidate(notes []classify.Example) []evaluate.Split {
+	splits := evaluate.Folds(nil, notes, folds)
+	for k := range splits {
+		splits[k].Folders = foldersOf(splits[k].Train)
+	}
+	return splits
+}
+
+func (m material) newestFifth() []evaluate.Split {
+	cut := len(m.lessons) * 4 / 5
+	return []evaluate.Split{{Folders: foldersOf(m.lessons[:cut]), Train: m.lessons[:cut], Test: m.lessons[cut:]}}
+}
+
+func (m material) shuffled() []evaluate.Split {
+	notes := slices.Clone(m.lessons)
+	for i, other := range shuffle(seeded(0), m.lessons) {
+		notes[i].Folder = other.Folder
+	}
+	return crossValidate(notes)
+}
+
+// small draws vaults of a few folders with so many notes in each.
+func (m material) small(each int) []evaluate.Split {
+	var splits []evaluate.Split
+	for seed := range m.smallVaults {
+		random := seeded(seed)
+		notes := shuffle(random, m.lessons)
+		var split evaluate.Split
+		for _, folder := range shuffle(random, foldersOf(notes)) {
+			own := in(notes, folder.Path)
+			if len(own) < max(each, 5)+smallTests || len(split.Folders) == smallFolders {
+				continue
+			}
+			split.Folders = append(split.Folders, folder)
+			split.Test = append(split.Test, own[:smallTests]...)
+			split.Train = append(split.Train, own[smallTests:smallTests+each]...)
+		}
+		misfits := slices.DeleteFunc(notes, func(e classify.Example) bool { return holds(split.Folders, e) })
+		split.Test = append(split.Test, misfits[:min(len(misfits), len(split.Test)/4)]...)
+		splits = append(splits, split)
+	}
+	return splits
+}
+
+// selfTaught lets builtin fill a vault of empty folders unattended, retraining
+// as it goes and with its mistakes left in, and then tests what it has become.
+func (m material) selfTaught() []evaluate.Split {
+	const batch = 100
+	splits := crossValidate(m.lessons)
+	for k, split := range splits {
+		splits[k].Train = nil
+		for drops := range slices.Chunk(shuffle(seeded(k), split.Train), batch) {
+			// Neither call can fail without a model or a deadline.
+			trained, _ := evaluate.Split{Folders: split.Folders, Train: splits[k].Train, Test: drops}.Learn(context.Background())
+			results, _ := trained.Try(context.Background(), m.dial, evaluate.Evidence{})
+			for _, r := range results {
+				if r.Sure {
+					r.Note.Folder, r.Note.Origin = r.Folders[0].Folder, classify.Machine
+					splits[k].Train = append(splits[k].Train, r.Note)
+				}
+			}
+		}
+	}
+	return splits
+}
+
+// scope tests each split's decisions among as many lessons that name a project.
+func (m material) scope(divide func(decisions []classify.Example) []evaluate.Split) []evaluate.Split {
+	lessons := crossValidate(m.lessons)
+	splits := divide(m.decisions)
+	for k := range splits {
+		s, vault := &splits[k], lessons[k%len(lessons)]
+		for i, lesson := range shuffle(seeded(k), vault.Test)[:min(len(vault.Test), len(s.Test))] {
+			lesson.Project = s.Test[i].Project
+			s.Test = append(s.Test, lesson)
+		}
+		s.Folders, s.Train = vault.Folders, append(s.Train, vault.Train...)
+	}
+	return splits
+}
+
+func sameProjects(decisions []classify.Example) []evaluate.Split {
+	return evaluate.Folds(nil, decisions, folds)
+}
+
+func noEntries(decisions []classify.Example) []evaluate.Split {
+	splits := sameProjects(decisions)
+	for k := range splits {
+		splits[k].Train = nil
+	}
+	return splits
+}
+
+func otherProjects(decisions []classify.Example) []evaluate.Split {
+	var splits []evaluate.Split
+	seen := map[string]bool{}
+	for _, d := range decisions {
+		if !seen[d.Project] {
+			seen[d.Project] = true
+			splits = append(splits, evaluate.Split{
+				Train: slices.DeleteFunc(slices.Clone(decisions), func(e classify.Example) bool { return e.Project == d.Project }),
+				Test:  slices.DeleteFunc(slices.Clone(decisions), func(e classify.Example) bool { return e.Project != d.Project }),
+			})
+		}
+	}
+	return splits
+}
+
+func in(notes []classify.Example, folder string) []classify.Example {
+	return slices.DeleteFunc(slices.Clone(notes), func(e classify.Example) bool { return e.Folder != folder })
+}
+
+func holds(folders []classify.Folder, e classify.Example) bool {
+	return slices.ContainsFunc(folders, func(f classify.Folder) bool { return f.Path == e.Folder })
+}
