@@ -17,7 +17,7 @@ type Candidates struct {
 	Notes int `json:"notes"`
 	// Isolated lists the lessons with no link to or from another shown note.
 	Isolated []string `json:"isolated"`
-	// Lonely lists those of them that no lesson resembles either.
+	// Lonely lists those that are linked with a single one.
 	Lonely []string `json:"lonely"`
 	Pairs  []Pair   `json:"candidates"`
 }
@@ -33,12 +33,8 @@ type Pair struct {
 	Why         string   `json:"why"`
 }
 
-const (
-	// minResemblance is the score below which a note has no real neighbour.
-	minResemblance = 0.1
-	// neighboursSurveyed is how many of each lesson's neighbours a survey weighs.
-	neighboursSurveyed = 8
-)
+// neighboursSurveyed is how many of each lesson's neighbours a survey weighs.
+const neighboursSurveyed = 8
 
 // Candidates returns the top pairs that are not linked yet: of the whole
 // vault, or only those of one note, which is then each pair's A.
@@ -48,18 +44,20 @@ func (s Searcher) Candidates(ctx context.Context, note string, top int) (Candida
 		return Candidates{}, err
 	}
 	report := Candidates{Notes: len(lessons), Isolated: []string{}, Lonely: []string{}}
+	for _, lesson := range lessons {
+		switch len(linked[lesson]) {
+		case 0:
+			report.Isolated = append(report.Isolated, lesson)
+		case 1:
+			report.Lonely = append(report.Lonely, lesson)
+		}
+	}
 	around, err := s.neighbourhoods(ctx, note, top+len(linked[note]))
 	if err != nil {
 		return Candidates{}, err
 	}
 	scores := map[edge]float64{}
 	for _, n := range around {
-		if len(linked[n.Path]) == 0 {
-			report.Isolated = append(report.Isolated, n.Path)
-			if len(n.Neighbours) == 0 || n.Neighbours[0].Score < minResemblance {
-				report.Lonely = append(report.Lonely, n.Path)
-			}
-		}
 		for _, other := range n.Neighbours {
 			pair := edge{n.Path, other.Path}
 			if note == "" && pair.to < pair.from {
@@ -70,8 +68,6 @@ func (s Searcher) Candidates(ctx context.Context, note string, top int) (Candida
 			}
 		}
 	}
-	slices.Sort(report.Isolated)
-	slices.Sort(report.Lonely)
 	report.Pairs, err = s.explain(ctx, bestPairs(scores, top))
 	return report, err
 }
@@ -105,7 +101,11 @@ func (s Searcher) linkedNotes(ctx context.Context) (lessons []string, linked map
 	}
 	written, err := s.Index.Links(ctx)
 	linked = map[string][]string{}
-	for e := range resolve(written, links.NewResolver(paths)) {
+	edges := resolve(written, links.NewResolver(paths))
+	for e := range edges {
+		if e.from > e.to && edges[edge{e.to, e.from}] {
+			continue // a reciprocal link counts once
+		}
 		if e.from != e.to && s.shows(e.from) && s.shows(e.to) {
 			linked[e.from], linked[e.to] = append(linked[e.from], e.to), append(linked[e.to], e.from)
 		}
