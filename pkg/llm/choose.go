@@ -44,7 +44,7 @@ func (r *Reading) choose(ctx context.Context, question string, options []string)
 	q := Question{
 		Text:      question,
 		Schema:    fmt.Appendf(nil, `{"type":"string","enum":%s}`, enum),
-		MaxTokens: choiceOverhead + len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })),
+		MaxTokens: choiceOverhead + len(slices.MaxFunc(options, byLength)),
 	}
 	var reply string
 	answer, err := r.ask(ctx, q, true, &reply)
@@ -53,6 +53,8 @@ func (r *Reading) choose(ctx context.Context, question string, options []string)
 	}
 	return slices.Index(options, reply), answer, nil
 }
+
+func byLength(a, b string) int { return len(a) - len(b) }
 
 // probabilities follows the tokens that spell the chosen option. At each, the
 // alternatives that begin other options hand those their probability, until

@@ -71,15 +71,20 @@ func (c *Client) explain(ctx context.Context, tag string, err error) error {
 	}
 }
 
+// isOverflow recognises the refusal of a long text, whose wording differs by version.
+func isOverflow(err error) bool {
+	status, _ := errors.AsType[api.StatusError](err)
+	worded, _ := regexp.MatchString(`(?i)context|too long|exceed`, status.ErrorMessage)
+	return worded && status.StatusCode == http.StatusBadRequest
+}
+
 // blame decides whether a failed prompt is the fault of its text. It is, if
 // the server goes on to answer a harmless prompt.
 func (c *Client) blame(ctx context.Context, err error) error {
-	status, answered := errors.AsType[api.StatusError](err)
-	if answered && status.StatusCode == http.StatusBadRequest {
-		if overflow, _ := regexp.MatchString(`(?i)context|too long|exceed`, status.ErrorMessage); overflow {
-			return ErrTooLong
-		}
+	if isOverflow(err) {
+		return ErrTooLong
 	}
+	status, answered := errors.AsType[api.StatusError](err)
 	refused := answered && (status.StatusCode == http.StatusBadRequest || status.StatusCode == http.StatusInternalServerError)
 	if refused && c.Warm(ctx) == nil {
 		return badReply(fmt.Sprintf("the server failed on this text with HTTP status %d", status.StatusCode))
