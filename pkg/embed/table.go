@@ -10,6 +10,7 @@ import (
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/vaultd/vaultd/pkg/durable"
@@ -114,6 +115,9 @@ func (t *table) rewrite() error {
 	content := t.header.line()
 	for _, r := range t.records {
 		content = append(content, r...)
+	}
+	if err := durable.MkdirAll(durable.OS, filepath.Dir(t.path), durable.PrivateDir); err != nil {
+		return err
 	}
 	return durable.WriteCache(durable.OS, t.path, content)
 }

@@ -68,10 +68,10 @@ func (d document) row(stemmer *terms.Stemmer) *columns {
 	return c
 }
 
-// stems adds to a text's terms each character of an unspaced script, so that
-// a query of one character finds the words that hold it.
+// stems adds to a text's terms the parts of camel-case names and each character
+// of an unspaced script, so that a query for a part finds the whole.
 func stems(stemmer *terms.Stemmer, text string) []string {
-	all := stemmer.Split(text)
+	all := stemmer.Split(text + "\n" + terms.Humps(text))
 	previous := ""
 	for _, term := range all {
 		if r, size := utf8.DecodeRuneInString(term); terms.IsUnspaced(r) && size < len(term) {

@@ -69,7 +69,7 @@ func difference(a, b []word) (share float64, fact bool) {
 	for _, d := range lcs.DiffLines(texts(a), texts(b)) {
 		words := slices.Concat(a[d.Start:d.End], b[d.ReplStart:d.ReplEnd])
 		changed += len(words)
-		fact = fact || slices.ContainsFunc(words, func(w word) bool { return w.fact })
+		fact = fact || holdsFact(words)
 	}
 	return float64(changed) / float64(max(1, len(a)+len(b))), fact
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -80,6 +81,24 @@ func isOperator(field string) bool {
 		return true
 	}
 	return false
+}
+
+// holdsFact reports whether the words that differ at one place of two texts
+// include a fact, or a word and its opposite, such as "safe" and "unsafe".
+func holdsFact(words []word) bool {
+	const nearby = 8
+	for i, w := range words {
+		around := words[max(0, i-nearby):min(len(words), i+nearby)]
+		if w.fact || slices.ContainsFunc(around, func(other word) bool { return negates(other.text, w.text) }) {
+			return true
+		}
+	}
+	return false
+}
+
+func negates(opposite, text string) bool {
+	prefix, ok := strings.CutSuffix(opposite, text)
+	return ok && slices.Contains([]string{"un", "in", "im", "il", "ir", "non", "dis", "de", "des", "a"}, prefix)
 }
 
 // hanFacts are the Chinese negations and numerals.

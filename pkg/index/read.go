@@ -49,7 +49,13 @@ type reading struct {
 	documents []document
 }
 
-// stampOf sums up what the file system says of a note. It is 0 for one written
+// Two stamps, which are even, stand for no size and time.
+const (
+	unsettled = 0 // the note must be read again
+	nameOnly  = 2 // the file is no note, and is never read
+)
+
+// stampOf sums up what the file system says of a note, unless it was written
 // so lately that the next write could fall within the same tick of the clock.
 func stampOf(info fs.FileInfo, now time.Time) int64 {
 	modified, changed := info.ModTime(), changeTime(info)
@@ -58,7 +64,7 @@ func stampOf(info fs.FileInfo, now time.Time) int64 {
 		tick = 2 * time.Second // FAT's
 	}
 	if now.Sub(changed).Abs() < tick {
-		return 0
+		return unsettled
 	}
 	sum := fnv.New64a()
 	fmt.Fprint(sum, info.Size(), modified.UnixNano(), changed.UnixNano())
@@ -68,7 +74,7 @@ func stampOf(info fs.FileInfo, now time.Time) int64 {
 // readFile never fails: a file that cannot be read is recorded as such.
 func readFile(v *vault.Vault, file stale, stemmer *terms.Stemmer) reading {
 	r := reading{record: record{path: file.path, place: file.place, stamp: file.stamp}, old: file.old, changed: true}
-	if !vault.IsNote(file.path) {
+	if file.stamp == nameOnly {
 		return r
 	}
 	samePlace := file.old.path != "" && file.old.place == file.place
@@ -85,7 +91,7 @@ func readFile(v *vault.Vault, file stale, stemmer *terms.Stemmer) reading {
 		if samePlace {
 			r.record, r.changed = file.old, false
 		}
-		r.stamp, r.problem = 0, "cannot be read: "+cause(err).Error()
+		r.stamp, r.problem = unsettled, "cannot be read: "+cause(err).Error()
 		return r
 	}
 	r.size, r.hash = len(content), vault.Hash(content)

@@ -6,7 +6,7 @@ CREATE TABLE file (
     kind    INTEGER NOT NULL, -- with the next two, what the config made of the path
     folder  TEXT NOT NULL,
     project TEXT NOT NULL,
-    stamp   INTEGER NOT NULL, -- of size and times; 0 means "read it again"
+    stamp   INTEGER NOT NULL, -- of size and times
     size    INTEGER NOT NULL,
     hash    TEXT NOT NULL,
     aliases TEXT NOT NULL,

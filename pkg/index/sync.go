@@ -52,13 +52,12 @@ type plan struct {
 
 // consider adds a file to the plan unless its record is sure to be current.
 func (p *plan) consider(v *vault.Vault, file string, info fs.FileInfo, old record) {
-	s := stale{path: file, place: v.Classify(file), modified: info.ModTime(), old: old}
-	current := old.path != ""
-	if vault.IsNote(file) { // of any other file, only the name matters
-		s.stamp = stampOf(info, time.Now())
-		current = current && s.stamp != 0 && s.stamp == old.stamp && s.place == old.place
+	s := stale{path: file, modified: info.ModTime(), old: old, stamp: nameOnly}
+	// A symbolic link is never followed: it could lead to a private note.
+	if vault.IsNote(file) && info.Mode()&fs.ModeSymlink == 0 {
+		s.place, s.stamp = v.Classify(file), stampOf(info, time.Now())
 	}
-	if !current {
+	if s.stamp == unsettled || s.stamp != old.stamp || s.place != old.place {
 		p.stale = append(p.stale, s)
 	}
 }

@@ -29,10 +29,15 @@ type messageTerm struct {
 	// variable marks what changes from one occurrence of the error to the next:
 	// a path, a number or a quoted name.
 	variable bool
+	// code marks an error's own name, such as EADDRINUSE or TS2345.
+	code bool
 }
 
 var (
-	colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+	colours    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
+	errorCodes = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\b(E[A-Z]{5,}|ERR_[A-Z_]+|[A-Z]{1,4}-?\d{4,5})\b`)
+	})
 	// particulars matches quoted names, paths, addresses, file names and numbers.
 	particulars = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile("\\B'[^']*'|\"[^\"]*\"|`[^`']*[`']|‘[^’]*’|«[^»]*»|[!-~]*[/\\\\@][!-~]*|[\\w-]+\\.\\w{1,4}\\b(:\\d+)*|\\b\\d[\\w.:]*")
@@ -67,9 +72,15 @@ func messages(output string) (found []message) {
 }
 
 func newMessage(line string, stemmer *terms.Stemmer) (m message) {
+	codes := errorCodes().FindAllString(line, -1)
 	add := func(text string, variable bool) {
 		for _, term := range terms.Split(text) {
-			m = append(m, messageTerm{stem: stemmer.Stem(term), minor: terms.IsFunctionWord(term) || !strings.ContainsFunc(term, unicode.IsLetter), variable: variable})
+			m = append(m, messageTerm{
+				stem:     stemmer.Stem(term),
+				minor:    terms.IsFunctionWord(term) || !strings.ContainsFunc(term, unicode.IsLetter),
+				variable: variable,
+				code:     !isAlarm(term) && slices.Contains(codes, strings.ToUpper(term)),
+			})
 		}
 	}
 	at := 0

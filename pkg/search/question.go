@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -61,7 +62,7 @@ func (s Searcher) parse(ctx context.Context, text string) (*question, error) {
 }
 
 // minorWeight discounts function words and guessed completions.
-const minorWeight = 0.5
+const minorWeight = 0.75
 
 // complete guesses the rest of a short query's last word, if no note has it.
 func (s Searcher) complete(ctx context.Context, sequence []string) ([]string, error) {
@@ -93,11 +94,14 @@ func (q *question) isProbe(place int) bool {
 
 // The parameters of BM25F, and the worth of words found side by side.
 const (
-	saturation      = 1.2
+	saturation      = 1.6
 	lengthEffect    = 0.75
-	titleWeight     = 3
-	labelWeight     = 1.5
+	titleWeight     = 2.5
+	labelWeight     = 1
 	neighbourWeight = 0.25
+	// opening is the number of words over which a text's first word, which
+	// counts double, fades to an ordinary one. A note begins with its point.
+	opening = 60
 )
 
 // score returns a hit's BM25F and, if its title and labels alone answer most
@@ -116,7 +120,7 @@ func (q *question) score(hit index.Hit) (text, names float64) {
 		text += weight * count * (saturation + 1) / (count + saturation)
 		total += weight
 		named += weight * min(1, title[place]+labels[place])
-		inTitle += title[place]
+		inTitle += min(1, title[place])
 		relevant = relevant || count > 0 && q.isProbe(place)
 	}
 	if !relevant {
@@ -131,7 +135,7 @@ func (q *question) score(hit index.Hit) (text, names float64) {
 	return text, names
 }
 
-// count returns how often a field holds each stem, and its length. It adds to
+// count returns a field's weighted count of each stem, and its length. It adds to
 // together the neighbours of the query that are neighbours there too.
 func (q *question) count(field string, together map[[2]int]bool) (counts []float64, length float64) {
 	counts = make([]float64, len(q.stems))
@@ -143,7 +147,7 @@ func (q *question) count(field string, together map[[2]int]bool) (counts []float
 			previous = -1
 			continue
 		}
-		counts[place]++
+		counts[place] += 1 + math.Exp(-length/opening)
 		if pair := [2]int{previous, place}; q.neighbours[pair] {
 			together[pair] = true
 		}

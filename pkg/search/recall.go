@@ -20,11 +20,12 @@ type Lesson struct {
 
 // A match is strong if one passage of a lesson holds most of one message, and
 // what it holds is too particular to be there by chance.
-var (
+const (
 	minCoverage = 0.65
 	// minEvidence is counted in words that no other note has.
-	minEvidence = 1.4
-	minWords    = 3
+	minEvidence   = 1.4
+	minWords      = 3
+	minCodeWeight = 0.55
 )
 
 const excerptTokens = 250
@@ -69,7 +70,7 @@ func (s Searcher) suspects(ctx context.Context, stated []message) ([]index.Hit, 
 	var all, fixed []string
 	for _, term := range slices.Concat(stated...) {
 		all = append(all, term.stem)
-		if !term.minor && !term.variable {
+		if term.code || !term.minor && !term.variable {
 			fixed = append(fixed, term.stem)
 		}
 	}
@@ -124,8 +125,14 @@ func (m message) strength(hit index.Hit) (best float64) {
 	mark(named, strings.Fields(hit.TitleStems+" "+hit.LabelStems))
 	body, span := strings.Fields(hit.BodyStems), len(m)+20
 	best = m.judge(named)
+	for i, term := range m {
+		// A lesson that is named after a rare error code is about that error.
+		if term.code && named[i] > 0 && term.weight >= minCodeWeight {
+			best = max(best, minEvidence)
+		}
+	}
 	for at, stem := range body {
-		if i := places[stem]; len(i) > 0 {
+		if len(places[stem]) > 0 {
 			worth := slices.Clone(named)
 			mark(worth, body[at:min(len(body), at+span)])
 			best = max(best, m.judge(worth))
@@ -134,8 +141,10 @@ func (m message) strength(hit index.Hit) (best float64) {
 	return best
 }
 
+// judge returns the evidence in a passage if it is strong, given how well the
+// passage holds each term. Variable terms count only in its favour.
 func (m message) judge(worth []float64) float64 {
-	const particular = 0.25
+	const particular, maxBonus = 0.25, 0.5
 	var held, total, bonus float64
 	words := 0
 	for i, term := range m {
@@ -151,7 +160,7 @@ func (m message) judge(worth []float64) float64 {
 			words++
 		}
 	}
-	if words < minWords || held < minCoverage*total || held+min(bonus, 0.5) < minEvidence {
+	if words < minWords || held < minCoverage*total || held+min(bonus, maxBonus) < minEvidence {
 		return 0
 	}
 	return held + bonus

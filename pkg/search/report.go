@@ -70,7 +70,7 @@ func rounded(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 // fill takes the results that fit in budget, counted in their longest form,
 // which is JSON. The last one may fit by losing some of its snippet.
 func (r *Report) fill(results []Result, budget int) {
-	const frame, perResult = 15, 12 // brackets and indentation
+	const frame, perResult = 18, 18 // brackets and indentation
 	left := budget - frame - terms.Tokens(strings.Join(r.Notices, ""))
 	for _, result := range results {
 		encoded, _ := json.Marshal(result) // a Result always encodes

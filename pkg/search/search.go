@@ -99,7 +99,7 @@ func (s Searcher) shows(path string) bool { return s.Vault.Classify(path).Kind !
 
 // byText finds what holds the query's words or, if it has none, its very signs.
 func (s Searcher) byText(ctx context.Context, q Query, asked *question, drops []Drop) (found []*candidate, err error) {
-	const effort, shortlist = 2000, 50
+	const effort, shortlist = 6000, 50
 	drops = slices.DeleteFunc(slices.Clone(drops), func(d Drop) bool { return !q.Filter.Admits(d.Note) })
 	if len(asked.stems) == 0 {
 		return s.bySigns(ctx, q, drops)
