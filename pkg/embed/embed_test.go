@@ -53,11 +53,12 @@ func filled(t *testing.T) (*indextest.Vault, *letters) {
 func fill(t *testing.T, v *indextest.Vault, model *letters) int {
 	t.Helper()
 	store, before := embed.Open(v.Config, model), model.texts
-	for more, err := true, error(nil); more; {
-		more, err = store.Fill(t.Context(), v.Index)
-		v.Must(err)
+	for {
+		more, err := store.Fill(t.Context(), v.Index)
+		if v.Must(err); !more {
+			return model.texts - before
+		}
 	}
-	return model.texts - before
 }
 
 func TestVectorsAreCachedByContent(t *testing.T) {

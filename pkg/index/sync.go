@@ -122,7 +122,7 @@ func (ix *Index) planUpdate(ctx context.Context, db *database, paths []string) (
 			return p, err
 		}
 		switch info, err := ix.vault.Stat(file); {
-		case err == nil && info.IsDir():
+		case file == ".", err == nil && info.IsDir():
 			return p, errWiderChange
 		case err == nil:
 			p.consider(ix.vault, file, info, old)

@@ -23,6 +23,8 @@ type message []messageTerm
 
 type messageTerm struct {
 	stem string
+	// clause numbers the parts of the line, such as the layers of a wrapped error.
+	clause int
 	// weight is 1 for a word that no other note has, and less for a common one.
 	weight float64
 	minor  bool
@@ -34,15 +36,19 @@ type messageTerm struct {
 }
 
 var (
-	colours    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`) })
-	errorCodes = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(E[A-Z]{5,}|ERR_[A-Z_]+|[A-Z]{1,4}-?\d{4,5})\b`)
-	})
-	// particulars matches quoted names, paths, addresses, file names and numbers.
-	particulars = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("\\B'[^']*'|\"[^\"]*\"|`[^`']*[`']|‘[^’]*’|«[^»]*»|[!-~]*[/\\\\@][!-~]*|[\\w-]+\\.\\w{1,4}\\b(:\\d+)*|\\b\\d[\\w.:]*")
-	})
+	colours    = pattern(`\x1b\[[0-9;]*[A-Za-z]`)
+	errorCodes = pattern(`\b(E[A-Z]{5,}|ERR_[A-Z_]+|[A-Z]{1,4}-?\d{4,5})\b`)
+	clauseEnds = pattern(`[:;,.](\s|$)| - |[()：，]`)
+	// stockPhrases end errors of every kind, and so tell none from another.
+	stockPhrases = pattern(`(?i)no such file or directory|command not found|traceback \(most recent call last\)`)
+	// particulars are quoted names, paths, addresses, file names and numbers.
+	particulars = pattern(`\B'[^' ]*'|"[^" ]*"|\x60[^\x60' ]*[\x60']|‘[^’]*’|«[^»]*»|[!-~]*[/\\@][!-~]*|[\w-]+\.\w{1,4}\b(:\d+)*|\b\d[\w.]*`)
 )
+
+// pattern compiles on first use, since most runs of the hook need none.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
 
 // messages picks from a tool's output the lines that may state its error: the
 // first and the last that sound like one.
@@ -72,15 +78,21 @@ func messages(output string) (found []message) {
 }
 
 func newMessage(line string, stemmer *terms.Stemmer) (m message) {
+	line = stockPhrases().ReplaceAllString(line, "")
 	codes := errorCodes().FindAllString(line, -1)
+	clause := 0
 	add := func(text string, variable bool) {
-		for _, term := range terms.Split(text) {
-			m = append(m, messageTerm{
-				stem:     stemmer.Stem(term),
-				minor:    terms.IsFunctionWord(term) || !strings.ContainsFunc(term, unicode.IsLetter),
-				variable: variable,
-				code:     !isAlarm(term) && slices.Contains(codes, strings.ToUpper(term)),
-			})
+		for i, part := range clauseEnds().Split(text, -1) {
+			clause += min(i, 1)
+			for _, term := range terms.Split(part) {
+				m = append(m, messageTerm{
+					stem:     stemmer.Stem(term),
+					clause:   clause,
+					minor:    terms.IsFunctionWord(term) || !strings.ContainsFunc(term, unicode.IsLetter),
+					variable: variable,
+					code:     !isAlarm(term) && slices.Contains(codes, strings.ToUpper(term)),
+				})
+			}
 		}
 	}
 	at := 0

@@ -113,7 +113,7 @@ func (s Searcher) opened(ctx context.Context, targets []string, source string) (
 	}
 	resolver, err := s.Index.Resolver(ctx, targets)
 	for _, target := range targets {
-		if path, ok := resolver.Resolve(target, source); ok && path != source && s.shows(path) {
+		if path, ok := resolver.Resolve(target, source); ok && path != source && s.offers(path) {
 			paths = append(paths, path)
 		}
 	}

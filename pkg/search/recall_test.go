@@ -20,13 +20,14 @@ func TestRecall(t *testing.T) {
 	v.Sync()
 	noise := strings.Repeat("compiling module\n", 9000)
 	for output, want := range map[string]string{
-		"Exit code 128\nfatal: refusing to merge unrelated histories":                                 "git/histories",
-		noise + "\x1b[31mfatal:\x1b[0m refusing to merge unrelated histories\r\n":                     "git/histories",
-		"panic: assignment to entry in nil map\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/a.go:5": "go/maps",
-		"Error: listen EADDRINUSE: address already in use :::3000":                                    "node/port",
-		"error: externally-managed-environment":                                                       "py/new",
-		"ERREUR: impossible d'obtenir un verrou sur la relation « factures »":                         "db/fr",
-		"错误：无法连接到数据库服务器":                                                                              "db/zh",
+		"Exit code 128\nfatal: refusing to merge unrelated histories":                                       "git/histories",
+		noise + "\x1b[31mfatal:\x1b[0m refusing to merge unrelated histories\r\n":                           "git/histories",
+		"panic: assignment to entry in nil map\n\ngoroutine 1 [running]:\nmain.main()\n\t/src/a.go:5":       "go/maps",
+		"Error: listen EADDRINUSE: address already in use :::3000":                                          "node/port",
+		"error: externally-managed-environment":                                                             "py/new",
+		"ERREUR: impossible d'obtenir un verrou sur la relation « factures »":                               "db/fr",
+		"错误：无法连接到数据库服务器":                                                                                    "db/zh",
+		"deploy: sync mirror atlas: pull upstream: refusing to merge unrelated histories (exit status 128)": "git/histories",
 		"Exit code 1": "",
 		"cat: build/x: No such file or directory":                                                       "",
 		"bash: make: command not found":                                                                 "",
@@ -43,6 +44,19 @@ func TestRecall(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%q recalled %q, want %q", output[max(0, len(output)-80):], got, want)
+		}
+	}
+}
+
+func TestStaleIndexDoesNotRecallANoteMadePrivate(t *testing.T) {
+	const failure = "fatal: refusing to merge unrelated histories"
+	s, v := searcher(t, map[string]string{"git/histories": failure})
+	for _, wanted := range []bool{true, false} {
+		if lesson, err := s.Recall(t.Context(), failure); err != nil || (lesson != nil) != wanted {
+			t.Fatalf("recalled %v, %v; want a lesson: %v", lesson, err, wanted)
+		}
+		if wanted {
+			v.Move("Resources/git", "Diary")
 		}
 	}
 }

@@ -82,7 +82,7 @@ func (s Searcher) Search(ctx context.Context, q Query, drops ...Drop) (Report, e
 		}
 		report.Notice(notice)
 	}
-	found = slices.DeleteFunc(found, func(c *candidate) bool { return c.state == Filed && !s.shows(c.Path) })
+	found = slices.DeleteFunc(found, func(c *candidate) bool { return c.state == Filed && !s.offers(c.Path) })
 	if err := s.fuse(ctx, found); err != nil {
 		return Report{}, err
 	}
@@ -96,6 +96,13 @@ func (s Searcher) Search(ctx context.Context, q Query, drops ...Drop) (Report, e
 
 // shows asks the config in force, which may be newer than the index.
 func (s Searcher) shows(path string) bool { return s.Vault.Classify(path).Kind != vault.Private }
+
+// offers also asks the disk: the note may just have been deleted, or moved
+// somewhere private.
+func (s Searcher) offers(path string) bool {
+	_, err := s.Vault.Stat(path)
+	return err == nil && s.shows(path)
+}
 
 // byText finds what holds the query's words or, if it has none, its very signs.
 func (s Searcher) byText(ctx context.Context, q Query, asked *question, drops []Drop) (found []*candidate, err error) {
