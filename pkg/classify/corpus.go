@@ -7,6 +7,9 @@ import (
 	"slices"
 )
 
+// damping flattens the effect of repeating a term, beyond the usual logarithm.
+const damping = 0.8
+
 // entry is one coordinate of a sparse vector: a term of a note, or a note of a term.
 type entry struct {
 	ID     uint32
@@ -70,7 +73,7 @@ func (c *corpus) vector(terms []entry, outside uint32) []entry {
 		if found {
 			notes += c.Starts[i+1] - c.Starts[i]
 		}
-		weight := math.Pow(math.Log1p(float64(e.Weight)), tfp) * math.Pow(c.rarity(notes), idfp)
+		weight := math.Pow(math.Log1p(float64(e.Weight)), damping) * c.rarity(notes)
 		squares += weight * weight
 		if found {
 			known = append(known, entry{uint32(i), float32(weight)})
@@ -81,8 +84,6 @@ func (c *corpus) vector(terms []entry, outside uint32) []entry {
 	}
 	return known
 }
-
-var tfp, idfp = K("tfp", 1), K("idfp", 1)
 
 // rarity is the inverse document frequency of a term found in so many notes.
 func (c *corpus) rarity(notes uint32) float64 {

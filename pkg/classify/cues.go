@@ -17,13 +17,13 @@ const (
 	verdictPhrases = `decision decisions decided decide_to we_chose chosen we_choose we_picked opted agreed we_will we_ll
 		we_won we_shall we_keep we_adopt adopted settled_on going_with we_are_going we_re_going from_now_on going_forward
 		we_switched we_moved we_dropped we_use we_are_using we_are_moving will_use will_stay approved postponed deferred signed_off
-		decidons choisi choisie choisissons retenu retenue retenons convenu nous_allons on_garde nous_gardons on_passe
-		nous_passons on_abandonne nous_abandonnons adopte adoptons desormais arbitrage reporte 决定 采用`
+		decidons avons_decide a_decide ete_decide choisi choisie choisissons retenu retenue retenons convenu nous_allons on_garde nous_gardons on_passe
+		nous_passons on_abandonne nous_abandonnons adopte adoptons desormais arbitrage reporte reporter 决定 采用`
 	// planningPhrases are the language of weighing options and running a project.
 	planningPhrases = `we our team stakeholders client customers meeting sprint milestone roadmap deadline release budget
 		owner revisit option options alternative alternatives considered rejected proposed proposal pros cons trade_off
 		tradeoff consequences rationale policy strategy architecture requirement requirements currently future long_term
-		plan migrate replace maintain cost will should reviewer reviewed
+		plan migrate migration replace maintain cost will should reviewer reviewed
 		nous notre nos equipe reunion jalon echeance livraison ecarte ecartee rejete compromis strategie cout
 		prevu sera seront relecture 我们 团队 方案`
 	// teachingPhrases explain something to a reader.
@@ -50,8 +50,8 @@ func newLexicon(phrases string) lexicon {
 	return l
 }
 
-// strength grows with the number of l's phrases in a text that spaced returned.
-func (l lexicon) strength(text string) float64 {
+// count returns the number of l's phrases in a text that spaced returned.
+func (l lexicon) count(text string) float64 {
 	count := 0.0
 	for _, phrase := range l {
 		if strings.Contains(text, spaced(phrase)) {
@@ -66,13 +66,12 @@ func spaced(words []string) string { return " " + strings.Join(words, " ") + " "
 // cues returns the features of scope that need no training.
 func cues(t text, project string) []float64 {
 	words := spaced(simple(slices.Concat(t.subject, t.prose)))
-	// A long text holds some of every lexicon by chance.
-	dilution := math.Sqrt(max(1, float64(len(t.prose))/150))
+	dilution := math.Sqrt(t.dilution()) // since each phrase counts only once
 	l, row := lexicons(), make([]float64, scopeFeatures)
 	row[scopeBase] = 1
-	row[verdictCues] = math.Log1p(l.verdict.strength(words) / dilution)
-	row[planningCues] = math.Log1p(l.planning.strength(words) / dilution)
-	row[teachingCues] = math.Log1p(l.teaching.strength(words) / dilution)
+	row[verdictCues] = math.Log1p(l.verdict.count(words) / dilution)
+	row[planningCues] = math.Log1p(l.planning.count(words) / dilution)
+	row[teachingCues] = math.Log1p(l.teaching.count(words) / dilution)
 	if len(t.languages) > 0 {
 		row[holdsCode] = 1
 	}

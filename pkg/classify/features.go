@@ -7,6 +7,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/vaultd/vaultd/pkg/terms"
 )
 
 // The features of an option. All folders share one weight per feature, so what
@@ -14,7 +16,7 @@ import (
 const (
 	wordScore = iota
 	wordCentroid
-	wordNearest
+	wordsOfMachine
 	nearCorrection
 	folderSize
 	folderThin
@@ -24,10 +26,13 @@ const (
 	nameOnFence
 	namePart
 	nameOfThinFolder
+	nameOrdinary
 	nameReliability
 	nameExpected
 	glossTerms
 	noneOfThese
+	noneAmongMany
+	strangerNamed
 	textFeatures // those above need no embedding
 )
 
@@ -36,30 +41,36 @@ const (
 	meaningOfThinName
 	meaningCentroid
 	meaningNearest
+	// noneWithMeaning makes up for some name always being the closest.
+	noneWithMeaning
 	allFeatures
 )
 
 // folderPrior holds the cautious built-in weights.
 var folderPrior = []belief{
-	wordScore:         {K("w0", 5), 2},
-	wordCentroid:      {K("w1", 4), 3},
-	wordNearest:       {K("w2", 1), 2},
+	wordScore:         {K("w0", 7), 1.5},
+	wordCentroid:      {K("w1", 8), 2.5},
+	wordsOfMachine:    {K("wm", -7), 0.5},
 	nearCorrection:    {25, 1},
-	folderSize:        {K("w4", 0), 0.3},
-	folderThin:        {K("w5", 0), 0.7},
-	nameInSubject:     {K("w6", 1.8), 0.7},
-	nameInProse:       {K("w7", 1), 0.5},
-	nameInCode:        {K("w8", 0.5), 0.5},
-	nameOnFence:       {K("w9", 1.5), 0.7},
-	namePart:          {K("w10", 0.4), 0.4},
-	nameOfThinFolder:  {K("w11", 2), 0.7},
-	nameReliability:   {K("w12", 0.4), 0.3},
-	nameExpected:      {K("w13", 0.4), 0.3},
-	glossTerms:        {K("w14", 2.5), 0.7},
-	noneOfThese:       {K("w15", 2), 1},
-	meaningOfName:     {K("w17", 0.3), 0.3},
-	meaningOfThinName: {K("w18", 0.5), 0.3},
+	folderSize:        {K("w4", -0.3), 0.25},
+	folderThin:        {K("w5", -0.5), 0.7},
+	nameInSubject:     {K("w6", 0.3), 0.6},
+	nameInProse:       {K("w7", 1.4), 0.4},
+	nameInCode:        {K("w8", 0.3), 0.3},
+	nameOnFence:       {K("w9", 0.7), 0.5},
+	namePart:          {K("w10", 1), 0.3},
+	nameOfThinFolder:  {K("w11", 2.8), 0.7},
+	nameOrdinary:      {K("wo", -2), 0.7},
+	nameReliability:   {K("w12", 0.2), 0.2},
+	nameExpected:      {K("w13", 0.8), 0.3},
+	glossTerms:        {K("w14", 3), 0.7},
+	noneOfThese:       {K("w15", 1.2), 0.7},
+	noneAmongMany:     {K("w16", 0.7), 0.1},
+	strangerNamed:     {K("ws", 1.1), 0.3},
+	meaningOfName:     {K("w17", 0), 0.3},
+	meaningOfThinName: {K("w18", 0.8), 0.3},
 	meaningCentroid:   {K("w19", 2), 2},
+	noneWithMeaning:   {K("wn", 0.8), 0.3},
 	meaningNearest:    {K("w20", 1), 2},
 }
 
@@ -75,7 +86,9 @@ const (
 
 // profile is what a set of notes teaches about one folder.
 type profile struct {
-	Notes    []uint32
+	Notes []uint32
+	// Vouched counts the notes that a person placed.
+	Vouched  float64
 	Boundary boundary
 	// Length is that of the sum of the notes' word vectors.
 	Length float64
@@ -92,6 +105,11 @@ type probe struct {
 	embedding, centred []float32
 }
 
+func (t *topics) probe(text text, names names, stemmer *terms.Stemmer) probe {
+	vector := t.Corpus.vector(text.topicTerms(stemmer).sorted(), 1)
+	return probe{similarities: t.Corpus.similarities(vector), mentions: names.find(text, stemmer)}
+}
+
 // candidates returns the folders worth weighing for p, then none, and their
 // features. The folder absent is treated as if it did not exist.
 func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []int, rows [][]float64) {
@@ -100,14 +118,17 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 		width = allFeatures
 	}
 	weights := builtIn(folderPrior[:width])
-	cells, promise := make([]float64, len(profiles)*width), make([]float64, len(profiles))
+	cells, promise := make([]float64, len(t.Folders)*width), make([]float64, len(t.Folders))
 	row := func(f int) []float64 { return cells[f*width : (f+1)*width] }
 	nameFits := t.nameFits(p.embedding)
-	for f := range profiles {
+	for f := range t.Folders {
 		if f == absent {
 			continue
 		}
 		t.describe(row(f), p, &profiles[f], p.mentions[f])
+		if p.mentions[f].subject == 0 && !slices.Contains(t.Famous, f) {
+			row(f)[nameOrdinary] = row(f)[nameOfThinFolder]
+		}
 		if p.embedding != nil {
 			row(f)[meaningOfName] = nameFits[f]
 			row(f)[meaningOfThinName] = nameFits[f] * row(f)[folderThin]
@@ -126,8 +147,23 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 		rows = append(rows, slices.Clone(row(f)))
 	}
 	last := make([]float64, width)
-	last[noneOfThese] = 1
+	last[noneOfThese], last[noneAmongMany] = 1, t.crowding()
+	if p.embedding != nil {
+		last[noneWithMeaning] = 1
+	}
+	for _, f := range t.Famous {
+		if m := p.mentions[f]; f >= len(t.Folders) || f == absent {
+			named := math.Log1p(float64(m.subject + m.prose + m.code + m.fence))
+			last[strangerNamed] = max(last[strangerNamed], named*thinness(profiles[f].NamedElsewhere))
+		}
+	}
 	return append(slices.Clone(folders), none), append(rows, last)
+}
+
+// crowding is 0 for a vault of a few folders, and grows slowly with more.
+func (t *topics) crowding() float64 {
+	const few = 8
+	return math.Log(float64(max(len(t.Folders), few)) / few)
 }
 
 // describe fills in the features that the words give for one folder.
@@ -135,23 +171,23 @@ func (t *topics) describe(row []float64, p probe, folder *profile, m mention) {
 	for _, n := range folder.Notes {
 		similarity := float64(p.similarities[n])
 		row[wordCentroid] += similarity / folder.Length
-		row[wordNearest] = max(row[wordNearest], similarity)
 		if t.Corrected[n] {
 			row[nearCorrection] = max(row[nearCorrection], similarity-unrelated)
 		}
 	}
-	size := float64(len(folder.Notes))
+	size := folder.Vouched
 	row[wordScore] = folder.Boundary.score(p.similarities)
 	row[folderSize] = math.Log1p(size)
-	row[folderThin] = thinness(len(folder.Notes))
+	row[folderThin] = thinness(size)
+	row[wordsOfMachine] = (row[wordScore] + row[wordCentroid]) * (1 - (size+1)/float64(len(folder.Notes)+1))
 	row[nameInSubject] = float64(min(m.subject, 1))
-	row[nameInProse] = math.Log1p(float64(m.prose))
+	row[nameInProse] = math.Log1p(float64(m.subject + m.prose))
 	row[nameInCode] = math.Log1p(float64(m.code))
 	row[nameOnFence] = float64(min(m.fence, 1))
 	row[namePart] = math.Log1p(float64(m.part))
 	row[glossTerms] = math.Log1p(float64(m.gloss))
 	if m.named() {
-		row[nameOfThinFolder] = row[folderThin]
+		row[nameOfThinFolder] = row[folderThin] * float64(min(1, m.subject+m.prose+m.code+m.fence))
 		row[nameReliability] = math.Log((folder.Named + 1) / (folder.NamedElsewhere + 1))
 	} else {
 		row[nameExpected] = math.Log((size - folder.Named + 1) / (size + 1))

@@ -28,12 +28,14 @@ type Judge struct {
 // Calibrate weighs the model by its opinions so far, and sets thresholds at
 // which no more than the share dial of unattended filings should be wrong.
 func (c *Classifier) Calibrate(dial float64, opinions Opinions) *Judge {
-	thin := func(f int) float64 { return thinness(len(c.Topics.Profiles[f].Notes)) }
+	thin := func(f int) float64 { return thinness(c.Topics.Profiles[f].Vouched) }
+	// The more folders, the more of them overlap.
+	wariness := 1 + c.Topics.crowding()/3
 	j := &Judge{
 		Classifier: c,
-		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin},
-		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, thin: thin},
-		scope:      panel{fusion: c.Scopes.Fusion, ask: askScope, thin: func(int) float64 { return 0 }},
+		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin, wariness: wariness},
+		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, thin: thin, wariness: wariness},
+		scope:      panel{fusion: c.Scopes.Fusion, ask: askScope, thin: func(int) float64 { return 0 }, wariness: 1},
 	}
 	j.text.calibrate(topicOpinionPrior, dial, opinions)
 	j.meaning.calibrate(topicOpinionPrior, dial, opinions)
@@ -41,7 +43,7 @@ func (c *Classifier) Calibrate(dial float64, opinions Opinions) *Judge {
 	return j
 }
 
-func thinness(notes int) float64 { return 1 / math.Sqrt(float64(1+notes)) }
+func thinness(notes float64) float64 { return 1 / math.Sqrt(1+notes) }
 
 // Decide judges a drop. The embedding and consult may each be nil; the only
 // errors are those of consult.
@@ -80,10 +82,7 @@ func (j *Judge) Decide(in Input, embedding []float32, consult Consult) (Judgemen
 
 func (j *Judge) rankFolders(text text, embedding []float32, stemmer *terms.Stemmer) (*panel, ranking) {
 	t, panel := j.Topics, &j.text
-	p := probe{
-		similarities: t.Corpus.similarities(t.Corpus.vector(text.topicTerms(stemmer).sorted(), 1)),
-		mentions:     j.names.find(text, stemmer),
-	}
+	p := t.probe(text, j.names, stemmer)
 	if t.Space.holds(embedding) {
 		p.embedding, p.centred, panel = embedding, t.Space.centred(embedding), &j.meaning
 	}
@@ -141,7 +140,7 @@ func (j *Judge) Summary(withModel bool) Summary {
 	s.Threshold, s.ScopeThreshold = p.advised, j.scope.advised
 	s.ModelTrials, s.ModelUseless = p.answered, p.revision == nil
 	if !s.ModelUseless {
-		s.ModelWeight = p.revision[modelOdds] + p.revision[modelOddsIfThin]*thinness(s.Notes/max(len(j.Topics.Folders), 1))
+		s.ModelWeight = p.revision[modelOdds] + p.revision[modelOddsIfThin]*thinness(float64(s.Notes/max(len(j.Topics.Folders), 1)))
 	}
 	return s
 }

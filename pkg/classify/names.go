@@ -3,7 +3,6 @@ package classify
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/vaultd/vaultd/pkg/terms"
@@ -15,36 +14,6 @@ const (
 	// minPartBytes is the shortest name that counts at the start of a longer word.
 	minPartBytes = 3
 )
-
-// spellings lists names for one thing, as code fences and authors abbreviate them.
-const spellings = `javascript js ecmascript mjs, typescript ts tsx, python py python3, ruby rb, go golang,
-	rust rs, kotlin kt, haskell hs, clojure clj, elixir exs, erlang erl, perl pl, julia jl, c# csharp,
-	c++ cpp cxx, f# fsharp, objectivec objc, powershell pwsh ps1, shell sh, latex tex, markdown md, yaml yml,
-	postgres postgresql psql pg, mongodb mongo, sqlite sqlite3, kubernetes k8s kubectl, terraform tf hcl,
-	react reactjs jsx, vue vuejs, node nodejs, mac macos osx, vim viml vimscript, neovim nvim,
-	emacs elisp, homebrew brew, vscode visualstudiocode, regex regexp, database db, dotnet netcore`
-
-// everyday lists names of tools that are also among the commonest words. In
-// prose they count only when capitalised.
-var everyday = strings.Fields("go make less find next just reason express spring nest use work other misc general notes")
-
-var canonicalNames = sync.OnceValue(func() map[string]string {
-	names := map[string]string{}
-	for group := range strings.SplitSeq(spellings, ",") {
-		same := strings.Fields(group)
-		for _, name := range same {
-			names[name] = same[0]
-		}
-	}
-	return names
-})
-
-func canonical(name string) string {
-	if usual, ok := canonicalNames()[name]; ok {
-		return usual
-	}
-	return name
-}
 
 // mention counts how a text names one folder.
 type mention struct {
@@ -63,6 +32,10 @@ type names struct {
 	whole, parts, glosses map[string][]int
 	// unspaced holds names, such as Chinese ones, that only a substring search finds.
 	unspaced map[int]string
+	// famous holds the numbers of the well-known names. Those that are no
+	// folder's are numbered after the folders, up to count.
+	famous []int
+	count  int
 }
 
 func newNames(folders []Folder) names {
@@ -83,13 +56,21 @@ func newNames(folders []Folder) names {
 			enter(n.whole, stemmer.Stem(name))
 		}
 		if words := simple(terms.Split(folder.Name)); len(words) > 1 {
-			for _, word := range slices.DeleteFunc(words, isStopWord) {
+			for _, word := range slices.DeleteFunc(words, terms.IsFunctionWord) {
 				enter(n.parts, stemmer.Stem(word))
 			}
 		}
-		for _, term := range slices.DeleteFunc(terms.Split(folder.Gloss), isStopWord) {
+		for _, term := range slices.DeleteFunc(terms.Split(folder.Gloss), terms.IsFunctionWord) {
 			enter(n.glosses, stemmer.Stem(term))
 		}
+	}
+	n.count = len(folders)
+	for name := range strings.FieldsSeq(wellKnown) {
+		if n.whole[name] == nil && n.glosses[stemmer.Stem(name)] == nil && n.parts[stemmer.Stem(name)] == nil {
+			n.whole[name] = []int{n.count}
+			n.count++
+		}
+		n.famous = append(n.famous, n.whole[name]...)
 	}
 	return n
 }
@@ -129,7 +110,11 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 			}
 		}
 	}
-	scan(t.subject, t.title, func(m *mention) { m.subject++ })
+	title := t.title
+	if isTitleCase(title) {
+		title = t.sentences
+	}
+	scan(t.subject, title, func(m *mention) { m.subject++ })
 	scan(t.prose, t.sentences, func(m *mention) { m.prose++ })
 	scan(t.code, t.sentences, func(m *mention) { m.code++ })
 	for _, language := range t.languages {
@@ -139,6 +124,10 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 		m := found[f]
 		m.subject, m.prose = float32(strings.Count(t.title, name)), float32(strings.Count(t.sentences, name))
 		found[f] = m
+	}
+	dilution := float32(t.dilution())
+	for f, m := range found {
+		found[f] = mention{m.subject, m.prose / dilution, m.code / dilution, m.fence, m.part / dilution, m.gloss / dilution}
 	}
 	return found
 }
@@ -173,8 +162,10 @@ func (n names) prefixed(word string) []int {
 	return nil
 }
 
-func isAmbiguous(word, stem string) bool {
-	return len(word) == 1 || isStopWord(word) || slices.Contains(everyday, stem)
+// isTitleCase reports whether the capitals in title are mere style, as in "Go To A Line".
+func isTitleCase(title string) bool {
+	words := strings.Fields(title)
+	return len(words) > 2 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
 }
 
 // capitalised reports whether text holds word with a capital first letter.

@@ -38,7 +38,8 @@ type panel struct {
 	fusion
 	ask func(about string, r ranking) Question
 	// thin says for each class how little the vault knows of it, from 0 to 1.
-	thin func(class int) float64
+	thin     func(class int) float64
+	wariness float64
 
 	// revision weighs an opinion. It is nil if the model has proved useless.
 	revision []float64
@@ -77,7 +78,7 @@ func (p *panel) calibrate(prior []belief, dial float64, opinions Opinions) {
 			advised[i] = t.outcome(p.revise(t.Ranking, c.options))
 		}
 	}
-	p.alone, p.advised = threshold(alone, dial), threshold(advised, dial)
+	p.alone, p.advised = threshold(alone, dial, p.wariness), threshold(advised, dial, p.wariness)
 }
 
 // useless reports whether the choices are explained as well with the model ignored.

@@ -21,13 +21,13 @@ const (
 )
 
 var scopePrior = []belief{
-	scopeBase:    {K("s0", -1.2), 0.5},
+	scopeBase:    {K("s0", -1), 0.5},
 	verdictCues:  {K("s1", 3), 0.5},
 	planningCues: {K("s2", 1.4), 0.5},
 	teachingCues: {K("s3", -1.6), 0.5},
 	holdsCode:    {K("s4", -1), 0.5},
 	namesProject: {1, 0.2},
-	voiceScore:   {K("s6", 2), K("s6s", 1)},
+	voiceScore:   {K("s6", 1), K("s6s", 0.3)},
 }
 
 // minVoices is the fewest texts of each scope that the vault's own words are learnt from.

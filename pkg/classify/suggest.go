@@ -29,7 +29,7 @@ func (j *Judge) suggest(in Input, t text, stemmer *terms.Stemmer) string {
 	for _, name := range slices.Concat(in.Tags, words, languages) {
 		name = terms.Fold(name)
 		stem := stemmer.Stem(name)
-		taken := j.names.whole[canonical(name)] != nil || j.names.whole[stem] != nil
+		taken := slices.ContainsFunc(slices.Concat(j.names.whole[canonical(name)], j.names.whole[stem]), func(f int) bool { return f < len(j.labels) })
 		if !taken && isFolderName(name) && !isAmbiguous(name, stem) {
 			return name
 		}

@@ -8,8 +8,8 @@ import (
 
 var (
 	// slack is the SVM's regularisation, 1/2C for a note of weight 1.
-	slack     = float32(K("slack", 0.5))
-	tolerance = float32(K("tol", 0.03))
+	slack     = float32(K("slack", 0.3))
+	tolerance = float32(K("tol", 0.05))
 	maxEpochs = 20
 	// rivalCount bounds the other classes' notes that a class is trained
 	// against. Those that resemble it least would not move the boundary.

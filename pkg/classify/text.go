@@ -3,9 +3,6 @@ package classify
 import (
 	"strings"
 
-	"github.com/kljensen/snowball/english"
-	"github.com/kljensen/snowball/french"
-
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/terms"
 )
@@ -46,7 +43,7 @@ func (t text) substance() int {
 	distinct := map[string]bool{}
 	for _, part := range [][]string{t.subject, t.prose, t.code} {
 		for _, term := range part {
-			if !isStopWord(term) {
+			if !terms.IsFunctionWord(term) {
 				distinct[term] = true
 			}
 		}
@@ -54,24 +51,36 @@ func (t text) substance() int {
 	return len(distinct)
 }
 
+// dilution is what a count of words in t is divided by, since a long text
+// holds any word by chance.
+func (t text) dilution() float64 {
+	const shortTerms = 150
+	return max(1, float64(len(t.prose))/shortTerms)
+}
+
 // bag weighs each hashed term by how often and where a text uses it.
 type bag map[uint32]float32
 
-var subjectWeight, languageWeight = float32(K("sw", 2)), float32(K("lw", 2))
+// A word of prose counts 1, and twice that among the first openingTerms.
+const (
+	subjectWeight, codeWeight, languageWeight = 3, 0.4, 4
+	openingTerms                              = 40
+)
 
 // topicTerms returns the terms that tell what t is about.
 func (t text) topicTerms(stemmer *terms.Stemmer) bag {
 	b := make(bag, len(t.prose))
 	add := func(part []string, weight float32) {
 		for _, term := range part {
-			if !isStopWord(term) {
+			if !terms.IsFunctionWord(term) {
 				b[hash(stemmer.Stem(term))] += weight
 			}
 		}
 	}
+	add(t.prose[:min(len(t.prose), openingTerms)], 1)
 	add(t.subject, subjectWeight)
 	add(t.prose, 1)
-	add(t.code, float32(K("cw", 1)))
+	add(t.code, codeWeight)
 	for _, language := range t.languages {
 		if language != "" {
 			b[hash("```"+canonical(language))] += languageWeight
@@ -91,8 +100,6 @@ func (t text) voiceTerms(stemmer *terms.Stemmer) bag {
 	}
 	return b
 }
-
-func isStopWord(term string) bool { return english.IsStopWord(term) || french.IsStopWord(term) }
 
 // hash is FNV-1a, spelt out because hash/fnv allocates for each term.
 func hash(s string) uint32 {

@@ -8,12 +8,12 @@ import (
 
 var (
 	// margin is how many standard errors below the dial the threshold aims.
-	margin = K("z", 1)
+	margin = K("z", 1.1)
 	// assumedOutcomes is the weight of the assumption that the probabilities
 	// are true, before any trial. It halves with the first fadeOutcomes trials.
-	assumedOutcomes, fadeOutcomes = K("assumed", 60), K("fade", 40)
+	assumedOutcomes, fadeOutcomes = K("assumed", 60), K("fade", 25)
 	// maxRisk bounds one filing's chance of being wrong, in multiples of the dial.
-	maxRisk = K("risk", 9)
+	maxRisk = K("risk", 6)
 )
 
 // never is a threshold that no probability passes.
@@ -28,7 +28,9 @@ type outcome struct {
 
 // threshold returns the lowest confidence at which, with a margin, no more
 // than the share dial of the outcomes that pass it is wrong.
-func threshold(outcomes []outcome, dial float64) float64 {
+// Until trials say otherwise, mistakes are assumed to be wariness times as
+// frequent as the probabilities say.
+func threshold(outcomes []outcome, dial, wariness float64) float64 {
 	outcomes = slices.Concat(outcomes, assumed(outcomes))
 	slices.SortStableFunc(outcomes, func(a, b outcome) int { return cmp.Compare(b.confidence, a.confidence) })
 	floor, lowest := max(0.5, 1-maxRisk*dial), float64(never)
@@ -41,7 +43,7 @@ func threshold(outcomes []outcome, dial float64) float64 {
 		passed += o.weight
 		expected += doubt
 		if o.assumed {
-			seen += doubt
+			seen += doubt * wariness
 		} else {
 			variance += o.weight * doubt * o.confidence
 		}

@@ -10,10 +10,12 @@ import (
 
 // topics is what the vault shows about where lessons go.
 type topics struct {
-	Folders  []Folder
-	Corpus   corpus
-	Space    *space
+	Folders []Folder
+	Corpus  corpus
+	Space   *space
+	// Profiles has the folders, then the other names of Famous.
 	Profiles []profile
+	Famous   []int
 	// Corrected marks the notes that a person placed in review or moved.
 	Corrected []bool
 	// Text judges without embeddings; Meaning, with them, if there is a Space.
@@ -34,9 +36,9 @@ type lesson struct {
 }
 
 // trainTopics fits the profiles on all lessons, and the fusion on held-out ones.
-func trainTopics(ctx context.Context, folders []Folder, lessons []lesson, progress func(done, total int)) (*topics, error) {
+func trainTopics(ctx context.Context, folders []Folder, names names, lessons []lesson, progress func(done, total int)) (*topics, error) {
 	samples, embeddings := make([]sample, len(lessons)), make([][]float32, len(lessons))
-	t := &topics{Folders: slices.Clone(folders), Corrected: make([]bool, len(lessons))}
+	t := &topics{Folders: slices.Clone(folders), Famous: names.famous, Corrected: make([]bool, len(lessons))}
 	for n, l := range lessons {
 		samples[n], embeddings[n], t.Corrected[n] = l.sample, l.embedding, l.origin == Reviewed
 	}
@@ -46,7 +48,7 @@ func trainTopics(ctx context.Context, folders []Folder, lessons []lesson, progre
 	t.Corpus, t.Space = newCorpus(vectorsOf(samples)), newSpace(folders, embeddings)
 
 	splits := topicSplits(samples, len(folders))
-	profiles, err := t.profiles(ctx, lessons, samples, append(splits, split{}), progress)
+	profiles, err := t.profiles(ctx, names.count, lessons, samples, append(splits, split{}), progress)
 	if err != nil {
 		return nil, err
 	}
@@ -71,19 +73,20 @@ func trainTopics(ctx context.Context, folders []Folder, lessons []lesson, progre
 }
 
 // profiles returns each folder's profile under each split.
-func (t *topics) profiles(ctx context.Context, lessons []lesson, samples []sample, splits []split, progress func(done, total int)) ([][]profile, error) {
-	members, naming := make([][]uint32, len(t.Folders)), make([][]uint32, len(t.Folders))
+func (t *topics) profiles(ctx context.Context, count int, lessons []lesson, samples []sample, splits []split, progress func(done, total int)) ([][]profile, error) {
+	members, naming := make([][]uint32, count), make([][]uint32, count)
 	for n, l := range lessons {
 		members[l.class] = append(members[l.class], uint32(n))
 		for f, m := range l.mentions {
-			if m.named() {
+			// A machine may have filed a note for the very name in it.
+			if m.named() && (l.origin != Machine || l.class != f) {
 				naming[f] = append(naming[f], uint32(n))
 			}
 		}
 	}
 	profiles := make([][]profile, len(splits))
 	for s := range splits {
-		profiles[s] = make([]profile, len(t.Folders))
+		profiles[s] = make([]profile, count)
 	}
 	pending := make(chan int)
 	var workers sync.WaitGroup
@@ -98,9 +101,9 @@ func (t *topics) profiles(ctx context.Context, lessons []lesson, samples []sampl
 			}
 		})
 	}
-	for f := 0; f < len(t.Folders) && ctx.Err() == nil; f++ {
+	for f := 0; f < count && ctx.Err() == nil; f++ {
 		pending <- f
-		progress(f+1, len(t.Folders))
+		progress(f+1, count)
 	}
 	close(pending)
 	workers.Wait()
@@ -112,12 +115,17 @@ func (t *topics) profile(s *solver, members, rivals, naming []uint32) profile {
 	for _, e := range s.sum(members) {
 		p.Length += float64(e.Weight * e.Weight)
 	}
+	for _, n := range members {
+		if s.trust[n] != trust[Machine] {
+			p.Vouched++
+		}
+	}
 	p.Length = max(math.Sqrt(p.Length), 1)
 	for _, n := range naming {
 		if _, member := slices.BinarySearch(members, n); member {
-			p.Named += float64(s.trust[n])
+			p.Named++
 		} else {
-			p.NamedElsewhere += float64(s.trust[n])
+			p.NamedElsewhere++
 		}
 	}
 	return p

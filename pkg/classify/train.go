@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"time"
 
 	"github.com/vaultd/vaultd/pkg/terms"
 )
@@ -30,11 +29,9 @@ type Folder struct {
 type Example struct {
 	Subject, Body string
 	// Folder is a lesson's destination. It is empty for a project's entry.
-	Folder  string
-	Project string
-	Origin  Origin
-	// Date is the day it was written, if that is known.
-	Date      time.Time
+	Folder    string
+	Project   string
+	Origin    Origin
 	Embedding []float32
 }
 
@@ -92,7 +89,7 @@ func (t *Trainer) Add(e Example) {
 func (t *Trainer) Train(ctx context.Context, progress func(done, total int)) (*Classifier, error) {
 	slices.SortStableFunc(t.lessons, func(a, b lesson) int { return cmp.Compare(a.key, b.key) })
 	slices.SortStableFunc(t.voices, func(a, b voice) int { return cmp.Compare(a.key, b.key) })
-	topics, err := trainTopics(ctx, t.folders, t.lessons, progress)
+	topics, err := trainTopics(ctx, t.folders, t.names, t.lessons, progress)
 	if err != nil {
 		return nil, err
 	}

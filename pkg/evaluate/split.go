@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/vaultd/vaultd/pkg/classify"
@@ -64,12 +65,23 @@ type Evidence struct {
 	Advisor Advisor
 	// Fresh leaves the model uncalibrated, as it is just after installing.
 	Fresh bool
-	// Below, if set, confines the trial to the notes with a lesser Key, and
-	// with it the model's work.
-	Below string
+	// Skip is the share of the notes, picked by content, that is left out of the
+	// test and of the model's calibration, to bound the model's work.
+	Skip float64
+
+	visit func(key string)
 }
 
-func (e Evidence) covers(key string) bool { return e.Below == "" || key < e.Below }
+func (e Evidence) visited(key string) {
+	if e.visit != nil {
+		e.visit(key)
+	}
+}
+
+// covers relies on keys being uniformly spread hexadecimal numbers.
+func (e Evidence) covers(key string) bool {
+	return key < fmt.Sprintf("%04xg", int((1-e.Skip)*0xffff))
+}
 
 // Result is a test note and how it was judged.
 type Result struct {
@@ -102,7 +114,8 @@ func (t Trained) Try(ctx context.Context, dial float64, evidence Evidence) ([]Re
 	judge := t.classifier.Calibrate(dial, opinions)
 	var results []Result
 	for _, note := range t.Test {
-		if !evidence.covers(note.Input().Key()) {
+		key := note.Input().Key()
+		if !evidence.covers(key) {
 			continue
 		}
 		var embedding []float32
@@ -121,6 +134,7 @@ func (t Trained) Try(ctx context.Context, dial float64, evidence Evidence) ([]Re
 			return nil, err
 		}
 		results = append(results, Result{note, judgement})
+		evidence.visited(key)
 	}
 	return results, ctx.Err()
 }
@@ -144,6 +158,7 @@ func (t Trained) gather(ctx context.Context, dial float64, evidence Evidence) (c
 			return nil, err
 		}
 		opinions.Record(q, opinion)
+		evidence.visited(q.About)
 	}
 	return opinions, nil
 }

@@ -178,7 +178,7 @@ func (o Options) read(ctx context.Context, c *census, visit func(classify.Exampl
 			if !same {
 				continue
 			}
-			e := classify.Example{Subject: full.Title, Body: full.Body, Date: full.Date, Origin: note.origin, Project: full.Project}
+			e := classify.Example{Subject: full.Title, Body: full.Body, Origin: note.origin, Project: full.Project}
 			if full.Kind == vault.Lesson {
 				e.Folder, e.Project = full.Folder, ""
 				if o.Embeddings != nil {

@@ -10,7 +10,6 @@ import (
 )
 
 const (
-	folds = 5
 	// A small vault has smallFolders folders, and is tested with smallTests
 	// notes of each, and a quarter as many again that fit none of them.
 	smallFolders, smallTests = 8, 7
@@ -32,7 +31,8 @@ type testCase struct {
 
 var testCases = []testCase{
 	{"five-splits", func(m material) []evaluate.Split { return crossValidate(m.lessons) }, evaluate.Filing},
-	{"newest-fifth", material.newestFifth, evaluate.Filing},
+	{"newest-fifth", func(m material) []evaluate.Split { return m.newestFifth(len(m.lessons)) }, evaluate.Filing},
+	{"newest-fifth-retrained", func(m material) []evaluate.Split { return m.newestFifth(25) }, evaluate.Filing},
 	{"shuffled", material.shuffled, evaluate.Filing},
 	{"small-0", func(m material) []evaluate.Split { return m.small(0) }, evaluate.Filing},
 	{"small-5", func(m material) []evaluate.Split { return m.small(5) }, evaluate.Filing},
@@ -53,16 +53,21 @@ func shuffle[T any](random *rand.Rand, items []T) []T {
 
 // crossValidate gives each vault only the folders that its own notes are in.
 func crossValidate(notes []classify.Example) []evaluate.Split {
-	splits := evaluate.Folds(nil, notes, folds)
+	splits := evaluate.Folds(nil, notes, evaluate.FoldCount)
 	for k := range splits {
 		splits[k].Folders = foldersOf(splits[k].Train)
 	}
 	return splits
 }
 
-func (m material) newestFifth() []evaluate.Split {
-	cut := len(m.lessons) * 4 / 5
-	return []evaluate.Split{{Folders: foldersOf(m.lessons[:cut]), Train: m.lessons[:cut], Test: m.lessons[cut:]}}
+// newestFifth tests the last fifth in order, and learns from the past after every step notes.
+func (m material) newestFifth(step int) []evaluate.Split {
+	var splits []evaluate.Split
+	for cut := len(m.lessons) * 4 / 5; cut < len(m.lessons); cut += step {
+		past := m.lessons[:cut]
+		splits = append(splits, evaluate.Split{Folders: foldersOf(past), Train: past, Test: m.lessons[cut:min(cut+step, len(m.lessons))]})
+	}
+	return splits
 }
 
 func (m material) shuffled() []evaluate.Split {
@@ -134,7 +139,7 @@ func (m material) scope(divide func(decisions []classify.Example) []evaluate.Spl
 }
 
 func sameProjects(decisions []classify.Example) []evaluate.Split {
-	return evaluate.Folds(nil, decisions, folds)
+	return evaluate.Folds(nil, decisions, evaluate.FoldCount)
 }
 
 func noEntries(decisions []classify.Example) []evaluate.Split {

@@ -31,6 +31,7 @@ type options struct {
 	notes, decisions string
 	cases            string
 	smallVaults      int
+	sample           float64
 	fresh            bool
 }
 
@@ -39,6 +40,7 @@ func main() {
 	flag.StringVar(&o.decisions, "decisions", "", "JSON lines of project decisions, for the scope cases")
 	flag.StringVar(&o.cases, "cases", "", "run only the cases that match this `regexp`")
 	flag.IntVar(&o.smallVaults, "small-vaults", 20, "how many small vaults to draw")
+	flag.Float64Var(&o.sample, "sample", 1, "the share of the notes to test on and to show the model")
 	flag.BoolVar(&o.fresh, "fresh", false, "use the model uncalibrated, as just after installing")
 	flag.Float64Var(&o.config.MaxWrong, "max-wrong", o.config.MaxWrong, "the dial")
 	flag.StringVar(&o.config.Model, "model", config.Builtin, "the Ollama model")
@@ -69,8 +71,8 @@ func run(ctx context.Context, o options) error {
 	if m.lessons, err = readNotes(o.notes); err != nil {
 		return err
 	}
-	if len(m.lessons) < folds {
-		return fmt.Errorf("%s holds %d notes in folders; at least %d are needed", o.notes, len(m.lessons), folds)
+	if len(m.lessons) < evaluate.FoldCount {
+		return fmt.Errorf("%s holds %d notes in folders; at least %d are needed", o.notes, len(m.lessons), evaluate.FoldCount)
 	}
 	if o.decisions != "" {
 		if m.decisions, err = readNotes(o.decisions); err != nil {
@@ -89,6 +91,11 @@ func run(ctx context.Context, o options) error {
 		results, err := b.measure(ctx, c.splits(m))
 		if err != nil {
 			return err
+		}
+		for _, r := range results {
+			if os.Getenv("ERRS") != "" && r.Sure && r.Folders[0].Folder != r.Note.Folder {
+				fmt.Printf("%s -> %.2v %s\n", r.Note.Folder, r.Folders[0].Probability, r.Folders[0].Folder+": "+r.Note.Subject)
+			}
 		}
 		if t := c.tally(results); len(results) > 0 {
 			fmt.Printf("| %s | %d | %.1f%% | %s | %s |\n", c.name, len(results), 100*t.FirstChoice.Share, interval(t.Filed), interval(t.Wrong))
@@ -117,7 +124,7 @@ func newBench(ctx context.Context, o options) (bench, error) {
 		return bench{}, err
 	}
 	b := bench{dial: o.config.MaxWrong, embeddings: embed.Open(o.config, client)}
-	b.evidence = evaluate.Evidence{Embeddings: client.Embeds(), Fresh: o.fresh}
+	b.evidence = evaluate.Evidence{Embeddings: client.Embeds(), Fresh: o.fresh, Skip: 1 - o.sample}
 	if client.Judges() {
 		b.evidence.Advisor, err = learn.NewAdvisor(ctx, client, o.config.CacheDir())
 	}

@@ -19,7 +19,7 @@ import (
 )
 
 // readNotes reads JSON lines with subject, body, and folder or project, or a
-// folder of Markdown notes sorted into subfolders. The order is kept.
+// folder of Markdown notes sorted into subfolders. Lines are taken to be oldest first.
 func readNotes(name string) ([]classify.Example, error) {
 	info, err := os.Stat(name)
 	if err != nil {
@@ -50,32 +50,22 @@ func readNotes(name string) ([]classify.Example, error) {
 	}
 }
 
-// readFolder returns the notes oldest first, as far as they state a date.
 func readFolder(root fs.FS) ([]classify.Example, error) {
-	type dated struct {
-		classify.Example
-		props markdown.Props
-	}
-	var found []dated
+	var notes []classify.Example
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !vault.IsNote(name) || path.Dir(name) == "." || strings.HasPrefix(name, ".") {
 			return err
 		}
 		content, err := fs.ReadFile(root, name)
-		front, body := markdown.Split(content)
-		note := dated{classify.Example{Folder: path.Dir(name), Subject: strings.TrimSuffix(entry.Name(), ".md")}, markdown.Properties(front)}
+		_, body := markdown.Split(content)
+		note := classify.Example{Folder: path.Dir(name), Subject: strings.TrimSuffix(entry.Name(), ".md")}
 		if headings := markdown.Headings(body); len(headings) > 0 && headings[0].Level == 1 {
 			note.Subject, body = headings[0].Text, body[headings[0].End:]
 		}
 		note.Body = string(body)
-		found = append(found, note)
+		notes = append(notes, note)
 		return err
 	})
-	slices.SortStableFunc(found, func(a, b dated) int { return a.props.Date("date").Compare(b.props.Date("date")) })
-	notes := make([]classify.Example, len(found))
-	for i, note := range found {
-		notes[i] = note.Example
-	}
 	return notes, err
 }
 
