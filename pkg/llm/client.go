@@ -9,8 +9,6 @@ package llm
 import (
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -60,19 +58,6 @@ func New(cfg config.Config) (*Client, error) {
 		}
 	}
 	return c, nil
-}
-
-func dial(host string) (*Client, error) {
-	base, err := url.Parse(host)
-	if err != nil || base.Host == "" {
-		return nil, fmt.Errorf("the Ollama host %q is not a URL; write it like http://127.0.0.1:11434", host)
-	}
-	// No proxy and no redirect: text goes to the configured host or nowhere.
-	direct := &http.Client{
-		Transport:     &http.Transport{IdleConnTimeout: time.Minute},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}
-	return &Client{api: api.NewClient(base, direct), host: base.Redacted()}, nil
 }
 
 // Judges reports whether a model that answers questions is configured.

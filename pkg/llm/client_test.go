@@ -229,3 +229,20 @@ func TestInstalledTellsEmbeddingModelsApart(t *testing.T) {
 		t.Fatalf("got %+v, %v", models, err)
 	}
 }
+
+func TestAddressReadsWhatOllamaHostMayHold(t *testing.T) {
+	for host, want := range map[string]string{
+		"":                         "http://127.0.0.1:11434",
+		"0.0.0.0":                  "http://127.0.0.1:11434",
+		":8080":                    "http://127.0.0.1:8080",
+		"::1":                      "http://[::1]:11434",
+		`"localhost:8080"`:         "http://localhost:8080",
+		"https://gpu.example/base": "https://gpu.example/base",
+		"localhost:port":           "",
+		"ftp://localhost":          "",
+	} {
+		if got, err := llm.Address(host); (err != nil) != (want == "") || err == nil && got.String() != want {
+			t.Errorf("%q: got %v, %v; want %q", host, got, err, want)
+		}
+	}
+}
