@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -25,6 +26,7 @@ func skipOnWindows(t *testing.T) {
 }
 
 func TestDamageToAnyPageIsRepaired(t *testing.T) {
+	t.Parallel()
 	const pageSize = 4096
 	v := indextest.New(t, map[string]string{stash: "# Stash\nkeeps work [[maps]]", "Resources/go/maps.md": "keeps keys"})
 	v.Must(v.Index.Close())
@@ -139,4 +141,27 @@ func TestWatchRebuildsWhenAReaderReportsDamage(t *testing.T) {
 	await(stash)
 	v.Must(os.WriteFile(indexFile(v)+"-damaged", nil, 0o600))
 	await(stash)
+}
+
+func TestReadsAreSoundDuringWrites(t *testing.T) {
+	v := indextest.New(t, zipfNotes(40))
+	reader, err := index.OpenReader(v.Config, v.Vault)
+	v.Must(err)
+	defer reader.Close()
+	var readers sync.WaitGroup
+	for _, ix := range []*index.Index{v.Index, reader} {
+		readers.Go(func() {
+			for range 10 {
+				if all, err := ix.Neighbourhoods(t.Context(), 1); err != nil || len(all) != 40 {
+					t.Errorf("read %d notes: %v", len(all), err)
+				}
+			}
+		})
+	}
+	for i := range 20 {
+		v.Write(zipfPath(i), "rewritten")
+		_, err := v.Index.Update(t.Context(), zipfPath(i))
+		v.Must(err)
+	}
+	readers.Wait()
 }

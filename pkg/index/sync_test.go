@@ -186,6 +186,7 @@ func contents(t testing.TB, v *indextest.Vault) map[string]bool {
 }
 
 func TestUpdatesAgreeWithARebuild(t *testing.T) {
+	t.Parallel()
 	file := rapid.SampledFrom([]string{log, log, log, stash, "Resources/go/maps.md", "Diary/today.md"})
 	piece := rapid.SampledFrom([]string{
 		"## 2024-01-01\n", "## 2024-01-02\n", "### Entry\n", "##", "# Title\n", "<!-- vaultd_id: D1 -->\n",

@@ -9,7 +9,6 @@ import (
 // The weight of each channel. Links and recency only settle near ties.
 const (
 	textWeight    = 1
-	meaningWeight = 1
 	namesWeight   = 0.5
 	linksWeight   = 0.04
 	recencyWeight = 0.02
@@ -28,6 +27,7 @@ func (s Searcher) fuse(ctx context.Context, found []*candidate) error {
 	byText := reciprocalRanks(found, tolerance, func(c *candidate) float64 { return c.text })
 	byNames := reciprocalRanks(found, tolerance, func(c *candidate) float64 { return c.names })
 	byMeaning := reciprocalRanks(found, 0, func(c *candidate) float64 { return c.meaning })
+	meaningWeight := weightOfMeaning(found, byText)
 	for _, c := range found {
 		if !c.embedded {
 			byMeaning[c] = byText[c] // or the newest notes would rank last
@@ -44,6 +44,19 @@ func (s Searcher) fuse(ctx context.Context, found []*candidate) error {
 	}
 	sortByFused(found)
 	return err
+}
+
+// weightOfMeaning grows with the share of the query that the best match by
+// words lacks: a query in the note's own words needs little help.
+func weightOfMeaning(found []*candidate, byText map[*candidate]float64) float64 {
+	const least, most = 0.2, 2
+	coverage := 0.0
+	for _, c := range found {
+		if byText[c] == 1 {
+			coverage = max(coverage, c.coverage)
+		}
+	}
+	return most - (most-least)*coverage
 }
 
 func sortByFused(found []*candidate) {

@@ -104,35 +104,47 @@ const (
 	opening = 60
 )
 
-// score returns a hit's BM25F and, if its title and labels alone answer most
-// of the query, how closely they do.
-func (q *question) score(hit index.Hit) (text, names float64) {
+// wording is how well a note's words answer a question.
+type wording struct {
+	// text is its BM25F.
+	text float64
+	// names is 0 unless its title and labels alone hold most of the question.
+	names float64
+	// coverage is the share of the question's weight that it holds.
+	coverage float64
+}
+
+func (q *question) score(hit index.Hit) (w wording) {
 	together := map[[2]int]bool{}
 	title, titleLength := q.count(hit.TitleStems, together)
 	labels, _ := q.count(hit.LabelStems, together)
 	body, length := q.count(hit.BodyStems, together)
 	dilution := 1 - lengthEffect + lengthEffect*length/q.stats.MeanLength
 
-	var total, named, inTitle float64
+	var total, held, named, inTitle float64
 	relevant := false
 	for place, weight := range q.weights {
 		count := titleWeight*title[place] + labelWeight*labels[place] + body[place]/dilution
-		text += weight * count * (saturation + 1) / (count + saturation)
+		w.text += weight * count * (saturation + 1) / (count + saturation)
 		total += weight
 		named += weight * min(1, title[place]+labels[place])
 		inTitle += min(1, title[place])
+		if count > 0 {
+			held += weight
+		}
 		relevant = relevant || count > 0 && q.isProbe(place)
 	}
 	if !relevant {
-		return 0, 0
+		return wording{}
 	}
 	for pair := range together {
-		text += neighbourWeight * (q.weights[pair[0]] + q.weights[pair[1]]) / 2
+		w.text += neighbourWeight * (q.weights[pair[0]] + q.weights[pair[1]]) / 2
 	}
 	if named > 0.75*total {
-		names = named / total * (1 + inTitle/max(1, titleLength))
+		w.names = named / total * (1 + inTitle/max(1, titleLength))
 	}
-	return text, names
+	w.coverage = held / total
+	return w
 }
 
 // count returns a field's weighted count of each stem, and its length. It adds to

@@ -56,11 +56,12 @@ const (
 type candidate struct {
 	index.Note
 	state State
-	// text, names and meaning are its scores in those channels, or 0.
-	text, names, meaning float64
-	embedded             bool
-	fused                float64
-	successor            string
+	wording
+	// meaning is its cosine with the query, if it is embedded.
+	meaning   float64
+	embedded  bool
+	fused     float64
+	successor string
 }
 
 // Search ranks the vault's notes and log entries, and drops beside them.
@@ -118,7 +119,7 @@ func (s Searcher) byText(ctx context.Context, q Query, asked *question, drops []
 	var stemmer terms.Stemmer
 	add := func(hit index.Hit, state State) {
 		c := &candidate{Note: hit.Note, state: state}
-		if c.text, c.names = asked.score(hit); c.text > 0 {
+		if c.wording = asked.score(hit); c.text > 0 {
 			found = append(found, c)
 		}
 	}
@@ -135,11 +136,11 @@ func (s Searcher) bySigns(ctx context.Context, q Query, drops []Drop) (found []*
 	signs := strings.TrimSpace(q.Text)
 	notes, err := s.Index.Containing(ctx, signs, q.Filter, q.Limit)
 	for _, note := range notes {
-		found = append(found, &candidate{Note: note, state: Filed, text: 1})
+		found = append(found, &candidate{Note: note, state: Filed, wording: wording{text: 1}})
 	}
 	for _, drop := range drops {
 		if strings.Contains(drop.Title, signs) || strings.Contains(drop.Body, signs) {
-			found = append(found, &candidate{Note: drop.Note, state: drop.State, text: 1})
+			found = append(found, &candidate{Note: drop.Note, state: drop.State, wording: wording{text: 1}})
 		}
 	}
 	return found, err
