@@ -60,15 +60,21 @@ func (c *Config) resolvePaths(outboxFlag string) error {
 		c.Outbox = abs("~/.claude/obsidian-outbox", "")
 	}
 	if c.DataDir == "" && c.Vault != "" {
-		home, err := dataHome()
+		home, err := DataHome()
 		sum := sha256.Sum256([]byte(c.Vault))
-		c.DataDir = first(err, filepath.Join(home, "vaultd", fmt.Sprintf("%x", sum[:6])))
+		c.DataDir = first(err, filepath.Join(home, fmt.Sprintf("%x", sum[:6])))
 	}
 	return errors.Join(problems...)
 }
 
-// dataHome is the user's folder for data that is neither roamed nor purged.
-func dataHome() (string, error) {
+// DataHome is the user's vaultd folder, which holds the data folder of each vault.
+func DataHome() (string, error) {
+	dir, err := userDataDir()
+	return filepath.Join(dir, "vaultd"), err
+}
+
+// userDataDir is the user's folder for data that is neither roamed nor purged.
+func userDataDir() (string, error) {
 	switch runtime.GOOS {
 	case "windows":
 		return os.UserCacheDir() // %LocalAppData%

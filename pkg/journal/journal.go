@@ -156,7 +156,7 @@ func (j *Journal) Append(record Record) error {
 		}
 		j.last, j.synced = header, true
 	}
-	record.Intent = record.hasEffects()
+	record.Intent = record.HasEffects()
 	record.Totals = j.totalsAfter(&record)
 	line, err := encode(&record)
 	if err != nil {

@@ -22,8 +22,9 @@ type Pair struct {
 	// Why says why a link was only proposed.
 	Why   string  `json:"why,omitempty"`
 	Score float64 `json:"score,omitempty"`
-	// ID is that of the record which gave the verdict. State sets it.
-	ID string `json:"-"`
+	// ID is that of the record which gave the verdict. It is left empty
+	// in a new verdict, and State fills it in.
+	ID string `json:"id,omitempty"`
 }
 
 // Side is one note of a pair, as it was when judged.

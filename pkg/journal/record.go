@@ -93,7 +93,8 @@ type Payload struct {
 	Transfers   []Transfer   `json:"transfers,omitempty"`
 }
 
-func (p Payload) hasEffects() bool {
+// HasEffects reports whether any file is to change.
+func (p Payload) HasEffects() bool {
 	return len(p.Folders)+len(p.Edits)+len(p.Consolidate)+len(p.Graphify)+len(p.Transfers) > 0
 }
 

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -81,7 +82,7 @@ func (s *State) apply(record *Record, at Position) {
 	change := Change{At: at, Unix: record.Time.Unix()}
 	for _, pair := range record.Pairs {
 		key := KeyOf(pair.A.Path, pair.B.Path)
-		pair.ID = record.ID
+		pair.ID = cmp.Or(pair.ID, record.ID)
 		if s.Pairs[key] = pair; pair.Verdict == Withdrawn {
 			delete(s.Pairs, key)
 		}

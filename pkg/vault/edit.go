@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -64,6 +65,17 @@ func (e Edit) Result(old []byte) []byte {
 		done = hunk.At + len(hunk.Removed)
 	}
 	return append(result, old[done:]...)
+}
+
+// ShowsIn reports whether a note holds all that the edit inserted and nothing
+// that it only removed.
+func (e Edit) ShowsIn(content []byte) bool {
+	return !slices.ContainsFunc(e.Hunks, func(hunk Hunk) bool {
+		if hunk.Inserted == "" {
+			return bytes.Contains(content, []byte(hunk.Removed))
+		}
+		return !bytes.Contains(content, []byte(hunk.Inserted))
+	})
 }
 
 // Hash identifies a file's content. A nil content, which is no file, has none.
