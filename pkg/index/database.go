@@ -18,7 +18,7 @@ var schema string
 
 // formatVersion changes with the schema and with how text becomes terms. An
 // index of another version is rebuilt.
-const formatVersion = 3
+const formatVersion = 4
 
 // damageMark, appended to the database's name, is a file by which a reader
 // tells the writer that it met damage.

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"github.com/vaultd/vaultd/pkg/drop"
 )
 
 const (
@@ -23,18 +25,18 @@ const (
 // almost word for word, or "". Texts that differ in a number, a flag or a
 // negation are never duplicates.
 func (ix *Index) NearDuplicate(ctx context.Context, subject, body string) (string, error) {
-	drop := newWording(subject, body)
-	if len(drop.body) == 0 {
+	dropped := newWording(drop.Redact(subject), drop.Redact(body))
+	if len(dropped.body) == 0 {
 		return "", nil
 	}
 	suspects, err := collect(ctx, ix, scanNoteAndBody, selectNotes+`
 		WHERE id IN (SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?)
-		ORDER BY id`, anyOf(drop.sketch()), maxSuspects)
+		ORDER BY id`, anyOf(dropped.sketch()), maxSuspects)
 	if err != nil {
 		return "", err
 	}
 	for _, note := range suspects {
-		if drop.repeats(newWording(note.Title, note.Body)) {
+		if dropped.repeats(newWording(note.Title, note.Body)) {
 			return note.Path, nil
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vaultd/vaultd/pkg/drop"
 	"github.com/vaultd/vaultd/pkg/links"
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/plain"
@@ -39,7 +40,7 @@ func parseNote(base Note, content []byte) document {
 	doc.Body = rest
 	doc.Tags = oneLineEach(slices.Concat(props.Tags(), markdown.Tags(body)))
 	doc.Aliases = oneLineEach(props.Aliases())
-	doc.Date = cmp.Or(props.Date("date", "created"), day(base.Modified))
+	doc.Date = cmp.Or(props.Date("date", "created"), Day(base.Modified))
 	doc.DropID = props.Get(vault.KeyID)
 	doc.Hash = Hash(doc.Title, doc.Body)
 	doc.Supersedes = targets(props.List(vault.KeySupersedes))
@@ -66,7 +67,7 @@ func parseEntry(base Note, content []byte, entry vault.Entry) document {
 	doc.Body = strings.TrimSpace(body)
 	doc.Tags = markdown.Tags([]byte(body))
 	date, _ := time.Parse(time.DateOnly, entry.Date)
-	doc.Date = cmp.Or(date, day(base.Modified))
+	doc.Date = cmp.Or(date, Day(base.Modified))
 	doc.DropID = entry.DropID
 	doc.Hash = Hash(doc.Title, doc.Body)
 	return doc
@@ -76,11 +77,9 @@ func parseEntry(base Note, content []byte, entry vault.Entry) document {
 func cleanText(content []byte) (text string, secret bool) {
 	text = strings.ToValidUTF8(string(content[:min(len(content), MaxTextSize)]), "\uFFFD")
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\x00", " ")
-	redacted := redact(text)
+	redacted := drop.Redact(text)
 	return redacted, redacted != text
 }
-
-func redact(text string) string { return text }
 
 // splitBody takes off the title line and the links to related notes, whose
 // quotations are other notes' words.
@@ -200,8 +199,8 @@ func oneLineEach(values []string) (kept []string) {
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-// day returns the local calendar day of t, at midnight UTC like a stated date.
-func day(t time.Time) time.Time {
+// Day returns the local calendar day of t, at midnight UTC like a stated date.
+func Day(t time.Time) time.Time {
 	year, month, date := t.Local().Date()
 	return time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
 }

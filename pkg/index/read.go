@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vaultd/vaultd/pkg/drop"
 	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/links"
 	"github.com/vaultd/vaultd/pkg/markdown"
@@ -137,12 +138,12 @@ func (r *reading) parseLog(base Note, content []byte, samePlace bool) {
 func (r *reading) parseNames(content []byte) {
 	front, _ := markdown.Split(content)
 	for _, alias := range oneLineEach(markdown.Properties(front).Aliases()) {
-		r.aliases = append(r.aliases, redact(alias))
+		r.aliases = append(r.aliases, drop.Redact(alias))
 	}
 	for _, link := range links.Parse(content[r.from:]) {
 		if link.Target != "" {
 			link.Start += r.from
-			link.Target = redact(link.Target)
+			link.Target = drop.Redact(link.Target)
 			r.links = append(r.links, link)
 		}
 	}

@@ -87,8 +87,8 @@ func (r *Report) fill(results []Result, budget int) {
 	r.Omitted = len(results) - len(r.Results)
 }
 
-// Notice adds a line on what could not be searched, unless it is empty.
-func (r *Report) Notice(line string) {
+// notice adds a line on what could not be searched, unless it is empty.
+func (r *Report) notice(line string) {
 	if line != "" {
 		r.Notices = append(r.Notices, line)
 	}

@@ -9,22 +9,25 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/vaultd/vaultd/pkg/embed"
 	"github.com/vaultd/vaultd/pkg/index"
-	"github.com/vaultd/vaultd/pkg/terms"
+	"github.com/vaultd/vaultd/pkg/queue"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
-// DefaultLimit is the number of results of a query that sets no limit.
-const DefaultLimit = 10
+// The number of results of a query that sets no limit, and the most of any.
+const (
+	DefaultLimit = 10
+	MaxLimit     = 1000
+)
 
-// Searcher answers from one vault. Embeddings may be nil.
+// Searcher answers from one vault. Embeddings and Outbox may be nil.
 type Searcher struct {
 	Vault      *vault.Vault
 	Index      *index.Index
 	Embeddings *embed.Store
+	Outbox     *queue.Outbox
 }
 
 // Query is a search. Any text is valid: none of it is syntax.
@@ -34,12 +37,6 @@ type Query struct {
 	// Budget bounds the tokens of the results; 0 means no bound.
 	Budget int
 	Filter index.Filter
-}
-
-// Drop is a drop that is not in the vault yet. Its Path is relative to the outbox.
-type Drop struct {
-	index.Note
-	State State
 }
 
 // State says where a result is.
@@ -64,24 +61,26 @@ type candidate struct {
 	successor string
 }
 
-// Search ranks the vault's notes and log entries, and drops beside them.
-func (s Searcher) Search(ctx context.Context, q Query, drops ...Drop) (Report, error) {
-	q.Limit = cmp.Or(max(0, q.Limit), DefaultLimit)
+// Search ranks the vault's notes and log entries, and the outbox's drops beside them.
+func (s Searcher) Search(ctx context.Context, q Query) (Report, error) {
+	q.Limit = min(cmp.Or(max(0, q.Limit), DefaultLimit), MaxLimit)
 	asked, err := s.parse(ctx, q.Text)
 	if err != nil {
 		return Report{}, err
 	}
-	found, err := s.byText(ctx, q, asked, drops)
+	found, err := s.byText(ctx, q, asked)
 	if err != nil {
 		return Report{}, err
 	}
 	report := Report{Results: []Result{}, Notices: []string{}}
+	unfiled, notice := s.inOutbox(q, asked)
+	report.notice(notice)
+	found = append(found, unfiled...)
 	if s.Embeddings != nil && len(asked.stems) > 0 {
-		var notice string
 		if found, notice, err = s.byMeaning(ctx, q, found); err != nil {
 			return Report{}, err
 		}
-		report.Notice(notice)
+		report.notice(notice)
 	}
 	found = slices.DeleteFunc(found, func(c *candidate) bool { return c.state == Filed && !s.offers(c.Path) })
 	if err := s.fuse(ctx, found); err != nil {
@@ -105,42 +104,23 @@ func (s Searcher) offers(path string) bool {
 	return err == nil && s.shows(path)
 }
 
-// byText finds what holds the query's words or, if it has none, its very signs.
-func (s Searcher) byText(ctx context.Context, q Query, asked *question, drops []Drop) (found []*candidate, err error) {
+// byText finds the notes that hold the query's words or, if it has none, its very signs.
+func (s Searcher) byText(ctx context.Context, q Query, asked *question) (found []*candidate, err error) {
 	const effort, shortlist = 6000, 50
-	drops = slices.DeleteFunc(slices.Clone(drops), func(d Drop) bool { return !q.Filter.Admits(d.Note) })
 	if len(asked.stems) == 0 {
-		return s.bySigns(ctx, q, drops)
+		notes, err := s.Index.Containing(ctx, asked.text, q.Filter, q.Limit)
+		for _, note := range notes {
+			found = append(found, &candidate{Note: note, state: Filed, wording: wording{text: 1}})
+		}
+		return found, err
 	}
 	hits, err := s.Index.Match(ctx, index.Probe{
 		Stems: asked.probes(), Stats: asked.stats, Filter: q.Filter,
-		Effort: max(effort, q.Limit), Shortlist: max(shortlist, q.Limit),
+		Effort: effort, Shortlist: max(shortlist, q.Limit),
 	})
-	var stemmer terms.Stemmer
-	add := func(hit index.Hit, state State) {
-		c := &candidate{Note: hit.Note, state: state}
-		if c.wording = asked.score(hit); c.text > 0 {
-			found = append(found, c)
-		}
-	}
 	for _, hit := range hits {
-		add(hit, Filed)
-	}
-	for _, drop := range drops {
-		add(index.NewHit(drop.Note, &stemmer), drop.State)
-	}
-	return found, err
-}
-
-func (s Searcher) bySigns(ctx context.Context, q Query, drops []Drop) (found []*candidate, err error) {
-	signs := strings.TrimSpace(q.Text)
-	notes, err := s.Index.Containing(ctx, signs, q.Filter, q.Limit)
-	for _, note := range notes {
-		found = append(found, &candidate{Note: note, state: Filed, wording: wording{text: 1}})
-	}
-	for _, drop := range drops {
-		if strings.Contains(drop.Title, signs) || strings.Contains(drop.Body, signs) {
-			found = append(found, &candidate{Note: drop.Note, state: drop.State, wording: wording{text: 1}})
+		if w := asked.score(hit); w.text > 0 {
+			found = append(found, &candidate{Note: hit.Note, state: Filed, wording: w})
 		}
 	}
 	return found, err

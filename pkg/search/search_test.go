@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -33,9 +34,9 @@ func short(path string) string {
 	return strings.TrimSuffix(strings.TrimPrefix(path, "Resources/"), ".md")
 }
 
-func found(t *testing.T, s search.Searcher, q search.Query, drops ...search.Drop) string {
+func found(t *testing.T, s search.Searcher, q search.Query) string {
 	t.Helper()
-	report, err := s.Search(t.Context(), q, drops...)
+	report, err := s.Search(t.Context(), q)
 	if err != nil {
 		t.Fatalf("%q: %v", q.Text, err)
 	}
@@ -95,9 +96,12 @@ func TestFiltersApplyToNotesAndDrops(t *testing.T) {
 		"git/new":     "---\ndate: 2024-05-01\nprojet: \"[[Étoile]]\"\n---\ncache",
 	})
 	may := func(year int) time.Time { return time.Date(year, 5, 1, 0, 0, 0, 0, time.UTC) }
-	drop := search.Drop{State: search.Waiting, Note: index.Note{Path: "raw/d", Body: "cache", Project: "Atlas", Date: may(2022)}}
+	s.Outbox = outbox(t, map[string]string{"raw/d.md": "---\nproject: Atlas\n---\ncache"})
+	if err := os.Chtimes(s.Outbox.Abs("raw/d.md"), may(2022), may(2022)); err != nil {
+		t.Fatal(err)
+	}
 	for filter, want := range map[index.Filter]string{
-		{}:                  "git/new raw/d lang/go/old",
+		{}:                  "git/new lang/go/old raw/d",
 		{Folder: "Lang"}:    "lang/go/old",
 		{Folder: "go/"}:     "lang/go/old",
 		{Folder: "g"}:       "",
@@ -108,7 +112,8 @@ func TestFiltersApplyToNotesAndDrops(t *testing.T) {
 		{Until: may(2020)}:  "lang/go/old",
 	} {
 		for _, text := range []string{"cache", ""} {
-			if got := found(t, s, search.Query{Text: text, Filter: filter}, drop); got != want {
+			got := strings.Fields(found(t, s, search.Query{Text: text, Filter: filter}))
+			if slices.Sort(got); strings.Join(got, " ") != want {
 				t.Errorf("%q with %+v found %q, want %q", text, filter, got, want)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vaultd/vaultd/pkg/drop"
 	"github.com/vaultd/vaultd/pkg/links"
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/plain"
@@ -29,8 +30,8 @@ type Page struct {
 	Truncated bool `json:"truncated"`
 }
 
-// NewPage cuts text to budget tokens; 0 means no bound.
-func NewPage(path, text string, budget int) Page {
+// newPage cuts text to budget tokens; 0 means no bound.
+func newPage(path, text string, budget int) Page {
 	page := Page{Path: path, Text: text}
 	if budget > 0 {
 		page.Text = terms.Fit(text, budget)
@@ -40,9 +41,15 @@ func NewPage(path, text string, budget int) Page {
 }
 
 // Show reads a note as it is on disk, but for its secrets. ref is a path, a
-// name or a [[link]], and may end in "#" and a heading.
+// name or a [[link]], and may end in "#" and a heading; or it is a drop's path
+// in the outbox.
 func (s Searcher) Show(ctx context.Context, ref string, budget int) (Page, error) {
 	file, heading, err := s.locate(ctx, ref)
+	if errors.Is(err, ErrNotShown) {
+		if text, ok := s.unfiledText(ref); ok {
+			return newPage(ref, text, budget), nil
+		}
+	}
 	if err != nil {
 		return Page{}, err
 	}
@@ -53,16 +60,14 @@ func (s Searcher) Show(ctx context.Context, ref string, budget int) (Page, error
 	if err != nil {
 		return Page{}, fmt.Errorf("cannot read %s: %w", file, err)
 	}
-	text := redact(strings.ToValidUTF8(string(content), "\uFFFD"))
+	text := drop.Redact(strings.ToValidUTF8(string(content), "\uFFFD"))
 	if heading != "" {
 		if text = s.sections(file, text, heading); text == "" {
 			return Page{}, fmt.Errorf("%s has no heading %q; leave it out to see the whole note", file, heading)
 		}
 	}
-	return NewPage(file, text, budget), nil
+	return newPage(file, text, budget), nil
 }
-
-func redact(text string) string { return text }
 
 // locate tries each "#" of ref as the start of a heading, since a file name
 // and a heading may both hold one.
