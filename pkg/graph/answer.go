@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vaultd/vaultd/pkg/plain"
+	"github.com/vaultd/vaultd/pkg/terms"
 )
 
 // DefaultBudget is the size of an answer, in tokens, unless another is asked.
@@ -61,7 +62,7 @@ func (g *Graph) answer(visits []visit, budget int) Answer {
 		}
 		numbers[v.node] = i + 1
 		line := g.describe(v.node, ties, numbers)
-		budget -= tokens(line)
+		budget -= terms.Tokens(line)
 		if isLast := i == len(visits)-1; budget < 0 || !isLast && budget < cutNoticeTokens {
 			answer.Cut = len(visits) - i
 			break
@@ -109,5 +110,3 @@ func (r Relation) verb(isSource bool) string {
 	}
 	return passive
 }
-
-func tokens(text string) int { return (len(text) + 2) / 3 }

@@ -2,11 +2,15 @@ package graphify
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/vaultd/vaultd/pkg/realpath"
 )
 
 // State is the condition of a repository's graph.
@@ -68,11 +72,23 @@ func tail(path string) ([]byte, error) {
 	return ending, err
 }
 
+// Root returns the top of the git work tree that holds dir, or outside git the
+// folder itself, as an absolute path without links.
+func Root(ctx context.Context, dir string) (string, error) {
+	if !isDir(dir) {
+		return "", fmt.Errorf("%s is not a folder: name the repository's root", dir)
+	}
+	root, err := filepath.Abs(cmp.Or(revParse(ctx, dir, "--show-toplevel"), dir))
+	return realpath.Of(root), err
+}
+
 // head returns the commit checked out at root, or "" where git knows of none.
-func head(ctx context.Context, root string) string {
-	output, err := exec.CommandContext(ctx, "git", "-C", root, "rev-parse", "--verify", "--quiet", "HEAD").Output()
+func head(ctx context.Context, root string) string { return revParse(ctx, root, "HEAD") }
+
+func revParse(ctx context.Context, dir, what string) string {
+	output, err := exec.CommandContext(ctx, "git", "-C", dir, "rev-parse", what).Output()
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSpace(string(output))
+	return strings.TrimRight(string(output), "\r\n")
 }
