@@ -105,7 +105,7 @@ func TestAVerdictLastsUntilANoteChanges(t *testing.T) {
 func TestNoNoteGetsMoreThanAFewLinks(t *testing.T) {
 	w := newWorld(t, filed)
 	paths := []string{stash, untracked}
-	for _, name := range strings.Fields("a b c d e f") {
+	for name := range strings.FieldsSeq("a b c d e f") {
 		paths = append(paths, "Resources/git/"+name+".md")
 		w.edit(paths[len(paths)-1], "---\nvaultd_id: "+name+"\n---\nThe stash and untracked files, include flag "+name+".\n")
 	}
