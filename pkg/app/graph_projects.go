@@ -72,9 +72,9 @@ func (a *App) inspect(ctx context.Context, root string) RepositoryGraph {
 	case missing != nil:
 		r.Problem = missing.Error()
 	case r.State == graphify.Absent:
-		r.Problem = "its graph is not built; run: vaultctl graph project update"
+		r.Problem = "its graph is not built; run: vaultctl graph project update " + r.Project
 	case r.State == graphify.Stale:
-		r.Problem = "its graph is stale, built at another commit; run: vaultctl graph project update"
+		r.Problem = "its graph is stale, built at another commit; run: vaultctl graph project update " + r.Project
 	}
 	return r
 }
@@ -141,12 +141,17 @@ func (a *App) UpdateRepository(ctx context.Context, root string, force bool) (Re
 	return a.inspect(ctx, root), err
 }
 
-// UntieRepository forgets a repository, and with purge deletes its graph.
-func (a *App) UntieRepository(root string, purge bool) error {
-	if purge {
+// UntieRepositories forgets repositories, and with purge deletes their graphs.
+func (a *App) UntieRepositories(roots []string, purge bool) error {
+	var removals []config.Setting
+	for _, root := range roots {
+		removals = append(removals, config.Setting{Table: "repositories", Key: root})
+		if !purge {
+			continue
+		}
 		if err := os.RemoveAll(filepath.Join(root, graphify.OutputDir)); err != nil {
 			return err
 		}
 	}
-	return config.Update(a.Config.Path, config.Setting{Table: "repositories", Key: root})
+	return config.Update(a.Config.Path, removals...)
 }

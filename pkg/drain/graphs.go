@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/graph"
 	"github.com/vaultd/vaultd/pkg/graphify"
 	"github.com/vaultd/vaultd/pkg/index"
@@ -23,6 +24,12 @@ func (d *Drainer) drainGraphs(ctx context.Context, report *Report) error {
 	if err := d.publish(ctx, report); err != nil {
 		return err
 	}
+	// A repository may have been tied since the daemon started.
+	latest, err := config.Load(config.Flags{Config: d.Config.Path})
+	if err != nil {
+		return err
+	}
+	d.Config.Repositories, d.Config.Graphify = latest.Repositories, latest.Graphify
 	byProject, err := d.groupByProject(ctx, entries)
 	if err != nil {
 		return err
