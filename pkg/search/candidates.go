@@ -36,9 +36,19 @@ type Pair struct {
 // neighboursSurveyed is how many of each lesson's neighbours a survey weighs.
 const neighboursSurveyed = 8
 
+// maxPairs is more than any vault has, and safe to add to.
+const maxPairs = 1 << 24
+
 // Candidates returns the top pairs that are not linked yet: of the whole
-// vault, or only those of one note, which is then each pair's A.
-func (s Searcher) Candidates(ctx context.Context, note string, top int) (Candidates, error) {
+// vault, or only those of one note, given by path or name, which
+// is then each pair's A.
+func (s Searcher) Candidates(ctx context.Context, note string, top int) (_ Candidates, err error) {
+	if note != "" {
+		if note, err = s.find(ctx, note); err != nil {
+			return Candidates{}, err
+		}
+	}
+	top = min(top, maxPairs)
 	lessons, linked, err := s.linkedNotes(ctx)
 	if err != nil {
 		return Candidates{}, err

@@ -77,15 +77,15 @@ func (s Searcher) locate(ctx context.Context, ref string) (file, heading string,
 		name = link.Target + "#" + link.Heading
 	}
 	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], '#') {
-		if file, err = s.Find(ctx, name[:end]); !errors.Is(err, ErrNotShown) {
+		if file, err = s.find(ctx, name[:end]); !errors.Is(err, ErrNotShown) {
 			return file, strings.TrimPrefix(name[end:], "#"), err
 		}
 	}
 	return "", "", fmt.Errorf("%q: %w", plain.Clip(ref, maxTitle), ErrNotShown)
 }
 
-// Find returns the path of the shown note that a path or a file name means.
-func (s Searcher) Find(ctx context.Context, typed string) (string, error) {
+// find returns the path of the shown note that a path or a file name means.
+func (s Searcher) find(ctx context.Context, typed string) (string, error) {
 	name := typed
 	if relative, err := filepath.Rel(s.Vault.Root, name); err == nil {
 		name = relative
