@@ -54,21 +54,3 @@ func readSnapshot(name string) (saved snapshot, ok bool) {
 	}
 	return saved, true
 }
-
-// File returns where the vault's graph.json is kept.
-func File(cfg config.Config) string {
-	return filepath.Join(cfg.CacheDir(), "graph.json")
-}
-
-// Publish writes the graph to File, unless that holds it already.
-func (g *Graph) Publish(cfg config.Config) (written bool, err error) {
-	content, err := g.Export()
-	if err != nil {
-		return false, err
-	}
-	if old, err := os.ReadFile(File(cfg)); err == nil && bytes.Equal(old, content) {
-		return false, nil
-	}
-	err = durable.WriteCache(durable.OS, File(cfg), content)
-	return err == nil, err
-}

@@ -1,6 +1,8 @@
 package graph_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -59,10 +61,10 @@ func TestOnlyWhatAgentsMaySeeIsInTheGraph(t *testing.T) {
 	if len(got) != len(want) || slices.ContainsFunc(want, func(e graph.Edge) bool { return !slices.Contains(got, e) }) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	exported, err := g.Export()
-	v.Must(err)
-	if text := string(exported); strings.Contains(text, "diary") || strings.Contains(text, "token") {
-		t.Errorf("the export names a hidden note: %s", text)
+	var exported bytes.Buffer
+	v.Must(g.Export(&exported))
+	if text := exported.String(); !json.Valid(exported.Bytes()) || strings.Contains(text, "diary") || strings.Contains(text, "token") {
+		t.Errorf("the export is broken, or names a hidden note: %s", text)
 	}
 }
 
