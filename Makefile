@@ -5,7 +5,7 @@ PREFIX ?= $(HOME)/.local
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 30s
 
-LDFLAGS = -s -w -X github.com/vaultd/vaultd/pkg/cli.Version=$(VERSION)
+LDFLAGS = -s -w -X github.com/vaultd/vaultd/pkg/console.Version=$(VERSION)
 EXE = $(shell go env GOEXE)
 PROGRAMS = vaultd vaultctl
 
