@@ -1,6 +1,8 @@
 package classify
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,6 +15,8 @@ const (
 	maxNameWords = 4
 	// minPartBytes is the shortest name that counts at the start of a longer word.
 	minPartBytes = 3
+	// maxMentions is how many folders one text is taken to speak of.
+	maxMentions = 14
 )
 
 // mention counts how a text names one folder.
@@ -125,11 +129,23 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 		m.subject, m.prose = float32(strings.Count(t.title, name)), float32(strings.Count(t.sentences, name))
 		found[f] = m
 	}
-	dilution := float32(t.dilution())
-	for f, m := range found {
-		found[f] = mention{m.subject, m.prose / dilution, m.code / dilution, m.fence, m.part / dilution, m.gloss / dilution}
+	return strongest(found, float32(t.dilution()))
+}
+
+// strongest dilutes the mentions and keeps the few that can matter, since one
+// word may be part of hundreds of folders' names.
+func strongest(found map[int]mention, dilution float32) map[int]mention {
+	strength := func(f int) float32 {
+		m := found[f]
+		return 4*(m.subject+m.prose+m.code+m.fence+m.gloss) + m.part
 	}
-	return found
+	folders := slices.SortedFunc(maps.Keys(found), func(a, b int) int { return cmp.Or(cmp.Compare(strength(b), strength(a)), a-b) })
+	kept := map[int]mention{}
+	for _, f := range folders[:min(len(folders), maxMentions)] {
+		m := found[f]
+		kept[f] = mention{m.subject, m.prose / dilution, m.code / dilution, m.fence, m.part / dilution, m.gloss / dilution}
+	}
+	return kept
 }
 
 // longest returns the folders named by the longest run at the start of words,

@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	topicOpinionPrior = []belief{vaultOdds: {K("m0", 0.95), 0.1}, modelOdds: {K("m1", 0.3), 0.3}, modelOddsIfThin: {K("m2", 0.6), 0.3}, modelBias: {K("m3", 0), 0.5}}
+	topicOpinionPrior = []belief{vaultOdds: {K("m0", 1), 0.1}, modelOdds: {K("m1", 0.3), 0.3}, modelOddsIfThin: {K("m2", 0.3), 0.3}, modelBias: {K("m3", -0.3), 0.5}}
 	scopeOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {K("ms", 0.3), 0.3}, modelOddsIfThin: {0, 1}, modelBias: {0, 0.5}}
 )
 

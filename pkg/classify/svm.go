@@ -6,15 +6,16 @@ import (
 	"slices"
 )
 
-var (
+const (
 	// slack is the SVM's regularisation, 1/2C for a note of weight 1.
-	slack     = float32(K("slack", 0.3))
-	tolerance = float32(K("tol", 0.05))
-	maxEpochs = 20
+	slack = 0.3
+	// Training ends when no note's weight moves by more than tolerance.
+	tolerance, maxEpochs = 0.05, 20
+	// negligible is a weight that is not worth keeping.
+	negligible = 0.002
 	// rivalCount bounds the other classes' notes that a class is trained
 	// against. Those that resemble it least would not move the boundary.
-	rivalCount = int(K("rivals", 1000))
-	negT       = float32(K("negt", 0))
+	rivalCount = 1000
 )
 
 // boundary separates one class from the rest. It is a linear SVM kept in its
@@ -89,7 +90,7 @@ func (s *solver) separate(members, rivals []uint32) boundary {
 		active = append(active, constraint{note: n, sign: 1, target: 1})
 	}
 	for _, n := range rivals {
-		active = append(active, constraint{note: n, sign: -1, target: negT})
+		active = append(active, constraint{note: n, sign: -1})
 	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for epoch, worst := 0, float32(1); epoch < maxEpochs && worst > tolerance; epoch++ {
@@ -116,9 +117,9 @@ func (s *solver) separate(members, rivals []uint32) boundary {
 	clear(s.dense)
 	var b boundary
 	for _, c := range active {
-		if c.alpha > 0 {
+		if c.alpha > negligible {
 			b = append(b, entry{c.note, c.sign * c.alpha})
 		}
 	}
-	return slices.Clip(b)
+	return slices.Clone(b)
 }

@@ -49,6 +49,17 @@ type Plan struct {
 	Progress func(done, total int)
 }
 
+// Sample confines the plan to about so many test notes.
+func (p *Plan) Sample(notes int) {
+	testable := 0
+	for _, e := range p.Examples {
+		if e.Origin == classify.Person {
+			testable++
+		}
+	}
+	p.Evidence.Skip = 1 - float64(notes)/float64(max(testable, notes))
+}
+
 // Run cross-validates at several settings of the dial.
 func (p Plan) Run(ctx context.Context) (Report, error) {
 	splits := Folds(p.Folders, p.Examples, FoldCount)

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 )
@@ -15,7 +16,16 @@ type Share struct {
 	High  float64 `json:"high"`
 }
 
-func share(count, of int) Share {
+// String gives the share in percent with its interval, or "none" of nothing.
+func (s Share) String() string {
+	if s.Of == 0 {
+		return "none"
+	}
+	return fmt.Sprintf("%.1f%% (%.1f-%.1f)", 100*s.Share, 100*s.Low, 100*s.High)
+}
+
+// NewShare returns count out of a total.
+func NewShare(count, of int) Share {
 	if of == 0 {
 		return Share{High: 1}
 	}
@@ -56,7 +66,7 @@ func tally(results []Result, mark func(Result) (sure, right bool)) Tally {
 			wrong++
 		}
 	}
-	return Tally{share(filed, len(results)), share(wrong, filed), share(first, len(results))}
+	return Tally{NewShare(filed, len(results)), NewShare(wrong, filed), NewShare(first, len(results))}
 }
 
 func (r Result) best() string {

@@ -33,8 +33,8 @@ type placement struct {
 
 // tally is enough of a census to tell whether training again is worthwhile.
 type tally struct {
-	// Digests of the folders with their glosses, of the notes that a person
-	// corrected, and of those that a person wrote in place.
+	// Digests of the folders with their glosses, of where a person's
+	// corrections are, and of the text of every note that a person placed.
 	Folders, Corrections, Written uint64
 	// Filed counts a machine's filings, and Notes all notes.
 	Filed, Notes int
@@ -63,6 +63,10 @@ func (o Options) takeCensus(ctx context.Context, before map[uint64]placement) (*
 	if err != nil {
 		return nil, err
 	}
+	reviewed, err := o.Reviewed()
+	if err != nil {
+		return nil, err
+	}
 	c := &census{placements: make(map[uint64]placement, len(notes))}
 	c.Folders = digestFolders(destinations)
 	exists := map[uint64]bool{}
@@ -76,8 +80,10 @@ func (o Options) takeCensus(ctx context.Context, before map[uint64]placement) (*
 	}
 	for i := range notes {
 		note := labelled{&notes[i], classify.Person}
-		if note.DropID != "" {
-			note.origin = o.Origin(note.DropID)
+		if reviewed[note.DropID] {
+			note.origin = classify.Reviewed
+		} else if note.DropID != "" {
+			note.origin = classify.Machine
 		}
 		switch folder := digest(note.Folder); {
 		case note.Kind == vault.ProjectLog:
@@ -108,7 +114,8 @@ func (t *tally) count(note labelled) {
 	case classify.Machine:
 		t.Filed++
 	case classify.Reviewed:
-		t.Corrections += digest(note.Folder, note.Hash)
+		t.Corrections += digest(note.Path)
+		t.Written += digest(note.Folder, note.Hash)
 	case classify.Person:
 		t.Written += digest(note.Folder, note.Hash)
 	}

@@ -30,8 +30,9 @@ type Options struct {
 	// Model and Embeddings may be nil.
 	Model      *llm.Client
 	Embeddings *embed.Store
-	// Origin says who placed the note or entry of a drop.
-	Origin func(dropID string) classify.Origin
+	// Reviewed returns the ids of the drops that a person placed or later moved.
+	// Any other drop's note is a machine's filing.
+	Reviewed func() (map[string]bool, error)
 }
 
 // Learner judges drops by the latest training. Judge, Refresh and Gather may
@@ -45,6 +46,7 @@ type Learner struct {
 	// training is held, as a semaphore, while the vault is counted or learnt.
 	training       chan struct{}
 	counted, tired pace
+	generation     int64 // of the index, when last counted
 	// behind is set when Refresh has left a change for idle time.
 	behind atomic.Bool
 	// correcting is closed once the correction being learnt is in force.

@@ -62,7 +62,7 @@ func (f *fixture) start() (l *learn.Learner, trained bool) {
 	f.Sync()
 	l = learn.Open(learn.Options{
 		Config: f.Config, Vault: f.Vault.Vault, Index: f.Index, Model: f.client, Embeddings: embed.Open(f.Config, f.client),
-		Origin: func(string) classify.Origin { return classify.Machine },
+		Reviewed: func() (map[string]bool, error) { return nil, nil },
 	})
 	f.Must(l.Ready(f.tb.Context(), func(int, int) { trained = true }))
 	return l, trained

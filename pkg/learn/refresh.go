@@ -2,6 +2,7 @@ package learn
 
 import (
 	"context"
+	"runtime/debug"
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/classify"
@@ -63,8 +64,12 @@ func (l *Learner) Refresh(ctx context.Context) error {
 	if err := l.lock(ctx); err != nil {
 		return err
 	}
-	wait := min(l.counted.wait(), correctionPatience)
+	wait, unchanged := min(l.counted.wait(), correctionPatience), l.generation == l.options.Index.Generation()
 	l.unlock()
+	// Embeddings arrive without any change to the index.
+	if unchanged && (l.options.Embeddings == nil || l.current.Load().Embedder != "") {
+		return nil
+	}
 	select {
 	case <-time.After(wait):
 	case <-ctx.Done():
@@ -92,7 +97,7 @@ func (l *Learner) update(ctx context.Context, worthwhile func(*census, training)
 		return err
 	}
 	defer l.unlock()
-	last, started := l.current.Load().training, time.Now()
+	last, started, generation := l.current.Load().training, time.Now(), l.options.Index.Generation()
 	c, err := l.options.takeCensus(ctx, last.Placements)
 	if err != nil {
 		return err
@@ -101,6 +106,7 @@ func (l *Learner) update(ctx context.Context, worthwhile func(*census, training)
 	c.embedder = l.options.usableEmbedder(ctx, c)
 	l.behind.Store(c.due(last))
 	if !worthwhile(c, last) {
+		l.generation = generation
 		return nil
 	}
 	if c.urgent(last) {
@@ -114,6 +120,8 @@ func (l *Learner) update(ctx context.Context, worthwhile func(*census, training)
 	}
 	l.tired.rest(started)
 	l.behind.Store(false)
+	l.generation = generation
+	defer debug.FreeOSMemory() // training needs many times what judging does
 	if err := l.publish(&next, ""); err != nil {
 		return err
 	}
@@ -144,7 +152,7 @@ func (o Options) train(ctx context.Context, c *census, progress func(done, total
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	embedding := c.embedder != "" && Embed(ctx, o.Embeddings, c.folders) == nil
+	embedding := c.embedder != "" && Embed(ctx, o.Embeddings, c.folders, nil, progress) == nil
 	// Reading the notes takes about as long as learning from them.
 	notes, read := len(c.lessons)+len(c.entries), 0
 	trainer := classify.NewTrainer(c.folders)

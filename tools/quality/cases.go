@@ -7,6 +7,7 @@ import (
 
 	"github.com/vaultd/vaultd/pkg/classify"
 	"github.com/vaultd/vaultd/pkg/evaluate"
+	"github.com/vaultd/vaultd/tools/internal/notes"
 )
 
 const (
@@ -52,10 +53,10 @@ func shuffle[T any](random *rand.Rand, items []T) []T {
 }
 
 // crossValidate gives each vault only the folders that its own notes are in.
-func crossValidate(notes []classify.Example) []evaluate.Split {
-	splits := evaluate.Folds(nil, notes, evaluate.FoldCount)
+func crossValidate(all []classify.Example) []evaluate.Split {
+	splits := evaluate.Folds(nil, all, evaluate.FoldCount)
 	for k := range splits {
-		splits[k].Folders = foldersOf(splits[k].Train)
+		splits[k].Folders = notes.Folders(splits[k].Train)
 	}
 	return splits
 }
@@ -65,17 +66,17 @@ func (m material) newestFifth(step int) []evaluate.Split {
 	var splits []evaluate.Split
 	for cut := len(m.lessons) * 4 / 5; cut < len(m.lessons); cut += step {
 		past := m.lessons[:cut]
-		splits = append(splits, evaluate.Split{Folders: foldersOf(past), Train: past, Test: m.lessons[cut:min(cut+step, len(m.lessons))]})
+		splits = append(splits, evaluate.Split{Folders: notes.Folders(past), Train: past, Test: m.lessons[cut:min(cut+step, len(m.lessons))]})
 	}
 	return splits
 }
 
 func (m material) shuffled() []evaluate.Split {
-	notes := slices.Clone(m.lessons)
+	all := slices.Clone(m.lessons)
 	for i, other := range shuffle(seeded(0), m.lessons) {
-		notes[i].Folder = other.Folder
+		all[i].Folder = other.Folder
 	}
-	return crossValidate(notes)
+	return crossValidate(all)
 }
 
 // small draws vaults of a few folders with so many notes in each.
@@ -83,10 +84,10 @@ func (m material) small(each int) []evaluate.Split {
 	var splits []evaluate.Split
 	for seed := range m.smallVaults {
 		random := seeded(seed)
-		notes := shuffle(random, m.lessons)
+		all := shuffle(random, m.lessons)
 		var split evaluate.Split
-		for _, folder := range shuffle(random, foldersOf(notes)) {
-			own := in(notes, folder.Path)
+		for _, folder := range shuffle(random, notes.Folders(all)) {
+			own := in(all, folder.Path)
 			if len(own) < max(each, 5)+smallTests || len(split.Folders) == smallFolders {
 				continue
 			}
@@ -94,7 +95,7 @@ func (m material) small(each int) []evaluate.Split {
 			split.Test = append(split.Test, own[:smallTests]...)
 			split.Train = append(split.Train, own[smallTests:smallTests+each]...)
 		}
-		misfits := slices.DeleteFunc(notes, func(e classify.Example) bool { return holds(split.Folders, e) })
+		misfits := slices.DeleteFunc(all, func(e classify.Example) bool { return holds(split.Folders, e) })
 		split.Test = append(split.Test, misfits[:min(len(misfits), len(split.Test)/4)]...)
 		splits = append(splits, split)
 	}
@@ -165,8 +166,8 @@ func otherProjects(decisions []classify.Example) []evaluate.Split {
 	return splits
 }
 
-func in(notes []classify.Example, folder string) []classify.Example {
-	return slices.DeleteFunc(slices.Clone(notes), func(e classify.Example) bool { return e.Folder != folder })
+func in(all []classify.Example, folder string) []classify.Example {
+	return slices.DeleteFunc(slices.Clone(all), func(e classify.Example) bool { return e.Folder != folder })
 }
 
 func holds(folders []classify.Folder, e classify.Example) bool {

@@ -24,6 +24,7 @@ import (
 	"github.com/vaultd/vaultd/pkg/evaluate"
 	"github.com/vaultd/vaultd/pkg/learn"
 	"github.com/vaultd/vaultd/pkg/llm"
+	"github.com/vaultd/vaultd/tools/internal/notes"
 )
 
 type options struct {
@@ -68,14 +69,14 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	m := material{dial: o.config.MaxWrong, smallVaults: o.smallVaults}
-	if m.lessons, err = readNotes(o.notes); err != nil {
+	if m.lessons, err = notes.Read(o.notes); err != nil {
 		return err
 	}
 	if len(m.lessons) < evaluate.FoldCount {
 		return fmt.Errorf("%s holds %d notes in folders; at least %d are needed", o.notes, len(m.lessons), evaluate.FoldCount)
 	}
 	if o.decisions != "" {
-		if m.decisions, err = readNotes(o.decisions); err != nil {
+		if m.decisions, err = notes.Read(o.decisions); err != nil {
 			return err
 		}
 	}
@@ -92,23 +93,11 @@ func run(ctx context.Context, o options) error {
 		if err != nil {
 			return err
 		}
-		for _, r := range results {
-			if os.Getenv("ERRS") != "" && r.Sure && r.Folders[0].Folder != r.Note.Folder {
-				fmt.Printf("%s -> %.2v %s\n", r.Note.Folder, r.Folders[0].Probability, r.Folders[0].Folder+": "+r.Note.Subject)
-			}
-		}
 		if t := c.tally(results); len(results) > 0 {
-			fmt.Printf("| %s | %d | %.1f%% | %s | %s |\n", c.name, len(results), 100*t.FirstChoice.Share, interval(t.Filed), interval(t.Wrong))
+			fmt.Printf("| %s | %d | %.1f%% | %s | %s |\n", c.name, len(results), 100*t.FirstChoice.Share, t.Filed, t.Wrong)
 		}
 	}
 	return nil
-}
-
-func interval(s evaluate.Share) string {
-	if s.Of == 0 {
-		return "none filed"
-	}
-	return fmt.Sprintf("%.1f%% (%.1f-%.1f)", 100*s.Share, 100*s.Low, 100*s.High)
 }
 
 // bench holds the models that every case is measured with.
@@ -134,8 +123,11 @@ func newBench(ctx context.Context, o options) (bench, error) {
 func (b bench) measure(ctx context.Context, splits []evaluate.Split) ([]evaluate.Result, error) {
 	var pooled []evaluate.Result
 	for _, split := range splits {
-		if b.embeddings != nil {
-			if err := learn.Embed(ctx, b.embeddings, split.Folders, split.Train, split.Test); err != nil {
+		for _, examples := range [][]classify.Example{split.Train, split.Test} {
+			if b.embeddings == nil {
+				break
+			}
+			if err := learn.Embed(ctx, b.embeddings, split.Folders, examples, func(int, int) {}); err != nil {
 				return nil, err
 			}
 		}
@@ -150,10 +142,4 @@ func (b bench) measure(ctx context.Context, splits []evaluate.Split) ([]evaluate
 		pooled = append(pooled, results...)
 	}
 	return pooled, nil
-}
-
-func init() {
-	if os.Getenv("DEBUG") != "" {
-		classify.Debug = func(w []float64) { fmt.Printf("%.2f\n", w) }
-	}
 }

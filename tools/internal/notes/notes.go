@@ -1,4 +1,5 @@
-package main
+// Package notes reads the collections that the measuring tools work on.
+package notes
 
 import (
 	"bytes"
@@ -18,9 +19,9 @@ import (
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
-// readNotes reads JSON lines with subject, body, and folder or project, or a
+// Read reads JSON lines with subject, body, and folder or project, or a
 // folder of Markdown notes sorted into subfolders. Lines are taken to be oldest first.
-func readNotes(name string) ([]classify.Example, error) {
+func Read(name string) ([]classify.Example, error) {
 	info, err := os.Stat(name)
 	if err != nil {
 		return nil, err
@@ -69,8 +70,8 @@ func readFolder(root fs.FS) ([]classify.Example, error) {
 	return notes, err
 }
 
-// foldersOf returns the folders that hold the notes, sorted.
-func foldersOf(notes []classify.Example) []classify.Folder {
+// Folders returns the folders that hold the notes, sorted.
+func Folders(notes []classify.Example) []classify.Folder {
 	var paths []string
 	for _, note := range notes {
 		if note.Folder != "" {
