@@ -12,9 +12,6 @@ import (
 	"github.com/vaultd/vaultd/pkg/console"
 )
 
-// Version is set by the linker in a release.
-var Version = ""
-
 // Vaultctl runs vaultctl and returns its exit code.
 func Vaultctl() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -25,7 +22,7 @@ func Vaultctl() int {
 
 // NewVaultctl returns the tree of commands.
 func NewVaultctl() *cobra.Command {
-	root, e := console.NewRoot("vaultctl", Version)
+	root, e := console.NewRoot("vaultctl")
 	root.Short = "Drop lessons, review the doubtful ones, and find them again"
 	root.Example = `  vaultctl init --vault ~/Notes
   echo "git rebase --onto moves a branch." | vaultctl drop --subject "Move a branch"
@@ -55,5 +52,5 @@ func dailyCommands(e *console.Env) []*cobra.Command {
 }
 
 func careCommands(e *console.Env) []*cobra.Command {
-	return []*cobra.Command{newPause(e), newResume(e)}
+	return []*cobra.Command{newInit(e), newDoctor(e), newLog(e), newPause(e), newResume(e)}
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/vaultd/vaultd/pkg/durable"
 )
 
+// DefaultOutbox is where agents already leave their drops.
+const DefaultOutbox = "~/.claude/obsidian-outbox"
+
 // Locate returns the absolute path of the config file in force.
 func Locate(flag string) (string, error) {
 	if named := cmp.Or(flag, os.Getenv("VAULTD_CONFIG")); named != "" {
@@ -45,26 +48,30 @@ func Abs(path, base string) (string, error) {
 
 func (c *Config) resolvePaths(outboxFlag string) error {
 	var problems []error
-	first := func(err error, paths ...string) string {
-		problems = append(problems, err)
-		return cmp.Or(paths...)
-	}
 	abs := func(path, base string) string {
 		resolved, err := Abs(path, base)
-		return first(err, resolved)
+		problems = append(problems, err)
+		return resolved
 	}
 	base := filepath.Dir(c.Path)
 	c.Vault = cmp.Or(abs(c.Vault, base), abs(os.Getenv("OBSIDIAN_VAULT"), ""))
 	c.DataDir = abs(c.DataDir, base)
 	if c.Outbox = cmp.Or(abs(outboxFlag, ""), abs(c.Outbox, base)); c.Outbox == "" {
-		c.Outbox = abs("~/.claude/obsidian-outbox", "")
+		c.Outbox = abs(DefaultOutbox, "")
 	}
 	if c.DataDir == "" && c.Vault != "" {
-		home, err := DataHome()
-		sum := sha256.Sum256([]byte(c.Vault))
-		c.DataDir = first(err, filepath.Join(home, fmt.Sprintf("%x", sum[:6])))
+		var err error
+		c.DataDir, err = DefaultDataDir(c.Vault)
+		problems = append(problems, err)
 	}
 	return errors.Join(problems...)
+}
+
+// DefaultDataDir is the data folder of the vault at an absolute path.
+func DefaultDataDir(vault string) (string, error) {
+	home, err := DataHome()
+	sum := sha256.Sum256([]byte(vault))
+	return filepath.Join(home, fmt.Sprintf("%x", sum[:6])), err
 }
 
 // DataHome is the user's vaultd folder, which holds the data folder of each vault.

@@ -21,6 +21,9 @@ import (
 	"github.com/vaultd/vaultd/pkg/plain"
 )
 
+// Version is set by the linker in a release.
+var Version string
+
 // ErrReported makes a command fail without more words: its report has said why.
 var ErrReported = errors.New("see the report")
 
@@ -31,7 +34,8 @@ type Env struct {
 }
 
 // NewRoot returns a program's root command, with the common flags bound to an Env.
-func NewRoot(name, version string) (*cobra.Command, *Env) {
+func NewRoot(name string) (*cobra.Command, *Env) {
+	version := Version
 	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = info.Main.Version
 	}

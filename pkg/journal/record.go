@@ -30,6 +30,7 @@ const (
 	Repair  Action = "repair"  // dead links are rewritten
 	Label   Action = "label"   // a person moved a filed note
 	Undo    Action = "undo"    // an earlier record is taken back
+	Setup   Action = "setup"   // init adds first folders to the vault
 	Done    Action = "done"
 	Abort   Action = "abort"
 )
