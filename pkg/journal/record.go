@@ -76,6 +76,8 @@ type Record struct {
 	Moves   []Move   `json:"moves,omitempty"`
 	// Undoes lists the ids of the changes that this record takes back.
 	Undoes []string `json:"undoes,omitempty"`
+	// Leftovers replaces, for each note that it names, those of State.
+	Leftovers map[string][]vault.Edit `json:"leftovers,omitempty"`
 	// Totals count everything that has taken effect, so that status reads one line.
 	Totals Totals `json:"totals,omitzero"`
 

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,8 +27,9 @@ type Position struct {
 	Length  int64
 }
 
-func (p Position) before(other Position) bool {
-	return p.Segment < other.Segment || (p.Segment == other.Segment && p.Offset < other.Offset)
+// Compare orders positions from the oldest to the newest.
+func (p Position) Compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.Segment, other.Segment), cmp.Compare(p.Offset, other.Offset))
 }
 
 func (p Position) end() int64 { return p.Offset + p.Length }

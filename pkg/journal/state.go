@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"github.com/vaultd/vaultd/pkg/vault"
 )
 
-// State is what the records add up to. It holds no text, only where to find it.
+// State is what the records add up to. It holds no drop's text, only where to find it.
 type State struct {
 	Drops map[string]*Drop
 	// Changes are the link and repair records that still stand, by id.
@@ -15,7 +17,9 @@ type State struct {
 	Pairs   map[PairKey]Pair
 	// Waiting holds the drops that were claimed and put back, by id.
 	Waiting map[string]Waiting
-	Totals  Totals
+	// Leftovers is, by note, the scaffolding of undone edits that other text needed.
+	Leftovers map[string][]vault.Edit
+	Totals    Totals
 
 	byFingerprint map[string]string
 	inReview      map[string]bool
@@ -53,7 +57,7 @@ type Change struct {
 func newState() *State {
 	return &State{
 		Drops: map[string]*Drop{}, Changes: map[string]Change{}, Pairs: map[PairKey]Pair{}, Waiting: map[string]Waiting{},
-		byFingerprint: map[string]string{}, inReview: map[string]bool{},
+		Leftovers: map[string][]vault.Edit{}, byFingerprint: map[string]string{}, inReview: map[string]bool{},
 	}
 }
 
@@ -78,6 +82,11 @@ func (s *State) apply(record *Record, at Position) {
 	}
 	for _, id := range record.Undoes {
 		delete(s.Changes, id)
+	}
+	for path, leftovers := range record.Leftovers {
+		if s.Leftovers[path] = leftovers; len(leftovers) == 0 {
+			delete(s.Leftovers, path)
+		}
 	}
 	change := Change{At: at, Unix: record.Time.Unix()}
 	for _, pair := range record.Pairs {
@@ -125,7 +134,7 @@ func (s *State) lookUpBy(id string, drop *Drop) {
 	if drop.Fingerprint == "" || (drop.Outcome != Filed && drop.Outcome != Parked) {
 		return
 	}
-	if other := s.Drops[s.byFingerprint[drop.Fingerprint]]; other == nil || !drop.At.before(other.At) {
+	if other := s.Drops[s.byFingerprint[drop.Fingerprint]]; other == nil || drop.At.Compare(other.At) >= 0 {
 		s.byFingerprint[drop.Fingerprint] = id
 	}
 }

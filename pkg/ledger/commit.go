@@ -154,7 +154,7 @@ func (tx *Tx) applied(record *journal.Record, edit vault.Edit, resumed bool) (bo
 		if content != nil || !resumed {
 			return false, nil
 		}
-		found, err := findNotes(tx.Vault, trace, record.Time)
+		found, err := findNotes(tx.Vault, record, edit)
 		return len(found) > 0, err
 	}
 	return hash != edit.Before && edit.ShowsIn(content), nil

@@ -18,31 +18,40 @@ var ErrGone = errors.New("its text is no longer in the vault")
 // traceOf returns the text by which a filing is recognised wherever it has
 // moved: the drop's id, or for a pre-routed note, which has none, its longest line.
 func traceOf(id string, edit vault.Edit) []byte {
-	longest := ""
 	for _, hunk := range edit.Hunks {
 		if strings.Contains(string(hunk.Inserted), id) {
 			return []byte(id)
 		}
-		for line := range strings.Lines(string(hunk.Inserted)) {
-			if line = strings.TrimSpace(line); len(line) > len(longest) {
+	}
+	return longestLine(edit)
+}
+
+// longestLine returns the most telling line that an edit wrote.
+func longestLine(edit vault.Edit) []byte {
+	var longest []byte
+	for _, hunk := range edit.Hunks {
+		for line := range bytes.Lines([]byte(hunk.Inserted)) {
+			if line = bytes.TrimSpace(line); !hunk.Scaffold && len(line) > len(longest) {
 				longest = line
 			}
 		}
 	}
-	return []byte(longest)
+	return longest
 }
 
-// findNotes reads the notes changed since a time, and returns those that hold
-// trace. It is for the rare case in which the index cannot be asked.
-func findNotes(v *vault.Vault, trace []byte, since time.Time) ([]string, error) {
+// findNotes reads the notes changed since a record, and returns those that hold
+// the result of one of its edits. It needs no index, which may be out of date.
+func findNotes(v *vault.Vault, record *journal.Record, edit vault.Edit) ([]string, error) {
+	trace := traceOf(record.ID, edit)
 	var found []string
 	err := v.Walk(".", func(rel string, entry fs.DirEntry) error {
 		if !entry.Type().IsRegular() || !vault.IsNote(rel) {
 			return nil
 		}
 		// The margin covers file systems that keep coarse or local times.
-		if info, err := entry.Info(); err == nil && info.ModTime().Add(48*time.Hour).After(since) {
-			if content, _ := v.Read(rel); bytes.Contains(content, trace) {
+		if info, err := entry.Info(); err == nil && info.ModTime().Add(48*time.Hour).After(record.Time) {
+			content, _ := v.Read(rel)
+			if bytes.Contains(content, trace) && (string(trace) == record.ID || edit.StandsIn(content)) {
 				found = append(found, rel)
 			}
 		}
@@ -62,17 +71,19 @@ func Locate(j *journal.Journal, v *vault.Vault, id string, search bool) (string,
 	if len(record.Edits) == 0 {
 		return "", ErrGone
 	}
-	trace := traceOf(record.ID, record.Edits[0])
-	if content, err := v.Load(filed.Path); err != nil || bytes.Contains(content, trace) {
+	edit := record.Edits[0]
+	if content, err := v.Load(filed.Path); err != nil || bytes.Contains(content, traceOf(record.ID, edit)) {
 		return filed.Path, err
 	}
 	if !search {
 		return "", ErrGone
 	}
-	found, err := findNotes(v, trace, record.Time)
-	if string(trace) != record.ID {
-		found = holdingAll(v, found, record.Edits[0])
-	}
+	return searchFor(v, record, edit)
+}
+
+// searchFor returns the one note in the vault that holds the result of an edit.
+func searchFor(v *vault.Vault, record *journal.Record, edit vault.Edit) (string, error) {
+	found, err := findNotes(v, record, edit)
 	switch {
 	case err != nil:
 		return "", err
@@ -82,17 +93,4 @@ func Locate(j *journal.Journal, v *vault.Vault, id string, search bool) (string,
 		return "", fmt.Errorf("its text is in several notes (%s); remove the copies first", strings.Join(found, ", "))
 	}
 	return found[0], nil
-}
-
-// holdingAll keeps the notes that are a renamed copy of an edit's result, so that
-// a line which a person also wrote elsewhere is not taken for ours.
-func holdingAll(v *vault.Vault, paths []string, edit vault.Edit) []string {
-	var kept []string
-	for _, rel := range paths {
-		content, _ := v.Read(rel)
-		if edit.ShowsIn(content) && bytes.Contains(content, []byte(edit.Hunks[0].Lead)) {
-			kept = append(kept, rel)
-		}
-	}
-	return kept
 }

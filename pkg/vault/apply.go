@@ -62,23 +62,36 @@ func (v *Vault) Apply(edit Edit) error {
 		}
 		return conflict
 	}
-	info, err := v.Stat(edit.Path)
+	mode, err := v.writableMode(edit.Path)
 	if err != nil {
 		return err
 	}
-	if info.Mode()&fs.ModeSymlink != 0 {
-		return fmt.Errorf("%w: %s is a link", ErrUnsafePath, edit.Path)
-	}
-	if info.Mode()&0o200 == 0 {
-		return &fs.PathError{Op: "write read-only note", Path: name, Err: fs.ErrPermission}
-	}
 	// Editors take no lock, so look once more at the last moment.
-	return durable.ReplaceIf(v.fsys, name, result, info.Mode().Perm(), func() error {
+	return durable.ReplaceIf(v.fsys, name, result, mode, func() error {
 		if now, err := v.Load(edit.Path); err != nil || (now != nil && bytes.Equal(now, old)) {
 			return err
 		}
 		return conflict
 	})
+}
+
+// Writable reports why an existing note must not be edited, if it must not.
+func (v *Vault) Writable(rel string) error {
+	_, err := v.writableMode(rel)
+	return err
+}
+
+func (v *Vault) writableMode(rel string) (fs.FileMode, error) {
+	info, err := v.Stat(rel)
+	switch {
+	case err != nil:
+		return 0, err
+	case info.Mode()&fs.ModeSymlink != 0:
+		return 0, fmt.Errorf("%w: %s is a link", ErrUnsafePath, rel)
+	case info.Mode()&0o200 == 0:
+		return 0, &fs.PathError{Op: "write read-only note", Path: v.Abs(rel), Err: fs.ErrPermission}
+	}
+	return info.Mode().Perm(), nil
 }
 
 // Tidy finishes after an Apply that was interrupted: it removes the temporary

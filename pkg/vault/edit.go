@@ -5,11 +5,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"hash/crc32"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
-// anchorSize is how much of the surrounding text a hunk remembers on each side.
+// anchorSize is how much of the neighbouring text an anchor covers.
 const anchorSize = 48
 
 // Edit is one change to one note, as the journal stores it.
@@ -29,9 +32,12 @@ type Hunk struct {
 	// Scaffold marks text, such as a heading, that later changes may share:
 	// undo takes it back only while nothing else stands under it.
 	Scaffold bool `json:"scaffold,omitempty"`
-	// Lead and Trail are the old note's text on either side. NewEdit sets them.
-	Lead  Text `json:"lead,omitempty"`
-	Trail Text `json:"trail,omitempty"`
+	// NewEdit sets the rest. Lead and Trail are hashes of the nearest text on
+	// either side, which is a person's and so stays out of the journal. Repeats
+	// says that the note held Inserted already, so only they can tell ours.
+	Lead    uint32 `json:"lead,omitempty"`
+	Trail   uint32 `json:"trail,omitempty"`
+	Repeats bool   `json:"repeats,omitempty"`
 }
 
 // NewEdit describes changing a note whose bytes are old, or creating it if old
@@ -39,21 +45,35 @@ type Hunk struct {
 func NewEdit(path string, old []byte, hunks ...Hunk) Edit {
 	edit := Edit{Path: path, Before: Hash(old)}
 	for _, hunk := range hunks {
-		if hunk.Removed == hunk.Inserted {
-			continue
+		if hunk.Removed != hunk.Inserted {
+			edit.Hunks = append(edit.Hunks, hunk)
 		}
-		end := hunk.At + len(hunk.Removed)
-		hunk.Lead = wholeRunes(old[max(hunk.At-anchorSize, 0):hunk.At])
-		hunk.Trail = wholeRunes(old[end:min(end+anchorSize, len(old))])
-		edit.Hunks = append(edit.Hunks, hunk)
 	}
-	edit.After = Hash(edit.Result(old))
+	result := edit.Result(old)
+	edit.After = Hash(result)
+	shift := 0
+	for i := range edit.Hunks {
+		hunk := &edit.Hunks[i]
+		start := hunk.At + shift
+		hunk.Lead, hunk.Trail = anchors(result, start, start+len(hunk.Inserted))
+		text := bytes.TrimSpace([]byte(hunk.Inserted))
+		hunk.Repeats = len(text) > 0 && bytes.Contains(old, text)
+		shift += len(hunk.Inserted) - len(hunk.Removed)
+	}
 	return edit
 }
 
-// NewRemoval describes deleting a note whose bytes are old.
-func NewRemoval(path string, old []byte) Edit {
-	return Edit{Path: path, Before: Hash(old), Hunks: []Hunk{{Removed: Text(old)}}}
+// NewRewrite describes giving a note new bytes, line by line, or deleting it if
+// they are nil.
+func NewRewrite(path string, old, result []byte) Edit {
+	if result == nil {
+		return Edit{Path: path, Before: Hash(old), Hunks: []Hunk{{Removed: Text(old)}}}
+	}
+	var hunks []Hunk
+	for _, change := range udiff.Lines(string(old), string(result)) {
+		hunks = append(hunks, Hunk{At: change.Start, Removed: Text(old[change.Start:change.End]), Inserted: Text(change.New)})
+	}
+	return NewEdit(path, old, hunks...)
 }
 
 // Result returns the note after the edit, given the note before it.
@@ -78,6 +98,27 @@ func (e Edit) ShowsIn(content []byte) bool {
 	})
 }
 
+// StandsIn reports whether a note holds the edit's first text after what it came
+// after, which tells a renamed note from another that says the same.
+func (e Edit) StandsIn(content []byte) bool {
+	if Hash(content) == e.After {
+		return true
+	}
+	first := e.Hunks[max(slices.IndexFunc(e.Hunks, func(hunk Hunk) bool { return !hunk.Scaffold }), 0)]
+	text := bytes.TrimSpace([]byte(first.Inserted))
+	for at := 0; len(text) > 0; at += len(text) {
+		next := bytes.Index(content[at:], text)
+		if next < 0 {
+			break
+		}
+		at += next
+		if lead, _ := anchors(content, at, at); lead == first.Lead {
+			return true
+		}
+	}
+	return false
+}
+
 // Hash identifies a file's content. A nil content, which is no file, has none.
 func Hash(content []byte) string {
 	if content == nil {
@@ -95,9 +136,15 @@ func Newline(content []byte) string {
 	return "\n"
 }
 
-// wholeRunes drops the characters that a cut split, so anchors stay readable.
-func wholeRunes(text []byte) Text {
-	return Text(bytes.TrimFunc(text, func(r rune) bool { return r == utf8.RuneError }))
+// anchors hashes the nearest text before start and after end, up to a line's
+// edge, so that line ends and blank lines do not count. No text gives 0.
+func anchors(content []byte, start, end int) (lead, trail uint32) {
+	before := bytes.TrimRight(bytes.TrimPrefix(content[:start], []byte(byteOrderMark)), blanks)
+	before = before[max(len(before)-anchorSize, 0):]
+	before = before[bytes.LastIndexByte(before, '\n')+1:]
+	after := bytes.TrimLeft(content[end:], blanks)
+	after, _, _ = bytes.Cut(after[:min(len(after), anchorSize)], []byte("\n"))
+	return crc32.ChecksumIEEE(before), crc32.ChecksumIEEE(bytes.TrimRight(after, blanks))
 }
 
 // Text is any bytes. In JSON it is a string when it is UTF-8, which keeps the
