@@ -15,7 +15,7 @@ import (
 
 // ErrNotFound means that the index holds no such note: it does not exist, is
 // private, or is a log.
-var ErrNotFound = errors.New("not an indexed note")
+var ErrNotFound = errors.New("not a lesson or a project note that could be indexed")
 
 // Note is a lesson, a project note, or one entry of a project log.
 type Note struct {

@@ -51,7 +51,9 @@ type use struct {
 
 func usage(note index.Note, stemmer *terms.Stemmer) map[string]use {
 	uses := map[string]use{}
-	for _, term := range terms.Split(note.Title + "\n" + note.Body) {
+	// Addresses are rare words that tell a reader nothing.
+	words := slices.DeleteFunc(strings.Fields(note.Title+" "+note.Body), func(word string) bool { return strings.Contains(word, "://") })
+	for _, term := range terms.Split(strings.Join(words, " ")) {
 		if stem := stemmer.Stem(term); len(term) > 1 && !terms.IsFunctionWord(term) {
 			uses[stem] = use{cmp.Or(uses[stem].spelling, term), uses[stem].count + 1}
 		}
