@@ -30,6 +30,9 @@ const (
 // MaxDropSize is the largest drop that is read.
 const MaxDropSize = 1 << 20
 
+// MaxParkedSize allows for the line that parks a drop.
+const MaxParkedSize = MaxDropSize + 8*maxReason
+
 // maxStemBytes leaves room in a 255-byte name for an id and a number.
 const maxStemBytes = 200
 
@@ -85,7 +88,7 @@ func hasTicket(name string) bool {
 
 // Read returns the bytes of a drop, parked or not.
 func (o *Outbox) Read(rel string) ([]byte, error) {
-	return durable.ReadFile(o.fsys, o.Abs(rel), MaxDropSize+maxParkedLine)
+	return durable.ReadFile(o.fsys, o.Abs(rel), MaxParkedSize)
 }
 
 // Exists reports whether anything is at an outbox path.

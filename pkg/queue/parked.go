@@ -9,10 +9,9 @@ import (
 )
 
 const (
-	parkedOpen    = "<!-- parked: "
-	parkedClose   = " -->"
-	maxReason     = 1000
-	maxParkedLine = 8 * maxReason
+	parkedOpen  = "<!-- parked: "
+	parkedClose = " -->"
+	maxReason   = 1000
 )
 
 // WithReason returns a parked file: one comment line, then the drop untouched.

@@ -35,9 +35,17 @@ type Inbox struct {
 // Scan lists what waits, oldest first.
 func (o *Outbox) Scan() (Inbox, error) {
 	inbox, err := o.ScanNames()
-	if err != nil {
-		return inbox, err
-	}
+	return o.examine(inbox), err
+}
+
+// ScanRouted lists the pre-routed notes alone, oldest first.
+func (o *Outbox) ScanRouted() ([]Item, error) {
+	inbox, err := o.scanTop()
+	return o.examine(inbox).Items, err
+}
+
+// examine fills in the items' sizes and times, and sorts them.
+func (o *Outbox) examine(inbox Inbox) Inbox {
 	named := inbox.Items
 	inbox.Items = named[:0]
 	for _, item := range named {
@@ -53,22 +61,27 @@ func (o *Outbox) Scan() (Inbox, error) {
 	slices.SortFunc(inbox.Items, func(a, b Item) int {
 		return cmp.Or(a.Modified.Compare(b.Modified), strings.Compare(a.Path, b.Path))
 	})
-	return inbox, nil
+	return inbox
 }
 
 // ScanNames is Scan without sizes, times or order, and so much quicker.
 func (o *Outbox) ScanNames() (Inbox, error) {
+	inbox, err := o.scanTop()
+	if err == nil {
+		err = o.scanDir(RawDir, &inbox)
+	}
+	return inbox, err
+}
+
+func (o *Outbox) scanTop() (Inbox, error) {
 	var inbox Inbox
 	top, err := o.list(".")
-	if err != nil {
-		return inbox, err
-	}
 	for _, entry := range top {
 		if name := entry.Name(); !entry.IsDir() && !isTemporary(name) && strings.EqualFold(path.Ext(name), ".md") {
 			inbox.add(name, entry)
 		}
 	}
-	return inbox, o.scanDir(RawDir, &inbox)
+	return inbox, err
 }
 
 func (o *Outbox) scanDir(dir string, inbox *Inbox) error {

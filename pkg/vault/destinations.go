@@ -46,7 +46,7 @@ func (v *Vault) Destinations() ([]Destination, error) {
 		}
 		return nil
 	}
-	for _, root := range append([]string{v.layout.Lessons}, v.layout.Folders...) {
+	for _, root := range append([]string{v.layout.Lessons}, v.Layout().Folders...) {
 		if root != "" {
 			if err := visit(root); err != nil {
 				return nil, err

@@ -58,26 +58,25 @@ func isReserved(name string) bool {
 	return slices.Contains([]string{"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}, stem)
 }
 
-// FreeName returns a path for a new note in folder: the slug, then the slug
-// with the date, then with a number too.
-func (v *Vault) FreeName(folder, slug string, day time.Time) (string, error) {
+// FreeName returns a path for a new note in folder: the slug, then the slug with
+// the date, then with a number too. A name that is used elsewhere in the vault is
+// taken as well, or the new note could capture the links to the old.
+func (v *Vault) FreeName(folder, slug string, day time.Time, usedElsewhere func(name string) bool) (string, error) {
 	entries, err := v.fsys.ReadDir(v.Abs(folder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	taken := map[string]bool{}
+	here := map[string]bool{}
 	for _, entry := range entries {
 		if folded := Fold(entry.Name()); strings.HasPrefix(folded, slug) {
-			taken[folded] = true
+			here[folded] = true
 		}
 	}
-	name := slug + ".md"
-	dated := slug + "-" + day.Format(time.DateOnly)
-	if taken[name] {
-		name = dated + ".md"
-	}
-	for n := 2; taken[name]; n++ {
-		name = fmt.Sprintf("%s-%d.md", dated, n)
+	name, dated := slug+".md", slug+"-"+day.Format(time.DateOnly)
+	for n := 1; here[name] || usedElsewhere(name); n++ {
+		if name = dated + ".md"; n > 1 {
+			name = fmt.Sprintf("%s-%d.md", dated, n)
+		}
 	}
 	return folder + "/" + name, nil
 }

@@ -59,7 +59,7 @@ func (v *Vault) TakesLessons(folder string) bool {
 	if within(folded, v.layout.Projects) {
 		return false
 	}
-	for _, listed := range v.layout.Folders {
+	for _, listed := range v.Layout().Folders {
 		if within(folded, listed) && v.open(folder, listed) {
 			return true
 		}

@@ -9,8 +9,10 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/durable"
@@ -29,7 +31,8 @@ type Vault struct {
 
 	fsys     durable.FS
 	layout   config.Layout
-	glosses  map[string]string // by folded name or path
+	folders  atomic.Pointer[[]string] // layout.Folders, which may grow
+	glosses  map[string]string        // by folded name or path
 	obsidian func() obsidianSettings
 	listings listingCache
 }
@@ -40,12 +43,22 @@ func New(fsys durable.FS, cfg config.Config) *Vault {
 	for folder, gloss := range cfg.Glosses {
 		v.glosses[Fold(folder)] = gloss
 	}
+	v.folders.Store(&cfg.Layout.Folders)
 	v.obsidian = sync.OnceValue(v.readObsidianSettings)
 	return v
 }
 
 // Layout returns the layout in force.
-func (v *Vault) Layout() config.Layout { return v.layout }
+func (v *Vault) Layout() config.Layout {
+	layout := v.layout
+	layout.Folders = *v.folders.Load()
+	return layout
+}
+
+// AddFolder opens one more folder to lessons.
+func (v *Vault) AddFolder(folder string) {
+	v.folders.Store(new(append(slices.Clip(v.Layout().Folders), folder)))
+}
 
 // Check returns ErrMissing, with the remedy, unless the vault is there.
 func (v *Vault) Check() error {

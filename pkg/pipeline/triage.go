@@ -1,0 +1,110 @@
+package pipeline
+
+import (
+	"errors"
+	"path"
+
+	"github.com/vaultd/vaultd/pkg/drop"
+	"github.com/vaultd/vaultd/pkg/journal"
+	"github.com/vaultd/vaultd/pkg/ledger"
+	"github.com/vaultd/vaultd/pkg/queue"
+	"github.com/vaultd/vaultd/pkg/route"
+	"github.com/vaultd/vaultd/pkg/vault"
+)
+
+// triage gives a drop its id, and settles all that needs no judge and no model.
+// It changes nothing, so a drop that has to wait for the model is never claimed.
+func (p *Pipeline) triage(j *job, item queue.Item) (needsModel bool, err error) {
+	places, err := p.places()
+	if err != nil {
+		return false, err
+	}
+	var crashes int
+	err = p.Ledger.View(func(history *journal.Journal) error {
+		j.id = p.identify(history, j)
+		crashes = history.State.Waiting[j.id].Crashes
+		j.duplicate = p.firstCopy(history, j)
+		return nil
+	})
+	switch {
+	case err != nil || j.duplicate != nil:
+		return false, err
+	case j.hazard != nil:
+		j.decision = route.Park("%s", j.hazard.Reason)
+	case j.unread != nil:
+		j.decision = route.Park("%v", j.unread)
+	case crashes >= maxAttempts:
+		j.decision = route.Park("vaultd was stopped %d times while handling it; choose its folder, or retry it", crashes)
+	case j.drop.Directive != nil:
+		j.by = journal.ByProducer
+	case item.Routed():
+		j.decision = route.Park(`it lies outside raw/ but does not start with <!-- obsidian: create path="..." -->; add that line, or retry it as a drop`)
+	case p.continues(j):
+		j.decision = route.Park("it looks like text added to %s after that was taken; join the two, or retry it as a drop of its own", j.name)
+	default:
+		var decided bool
+		if j.decision, decided = route.Direct(j.drop, places); decided && !j.decision.Parked() {
+			j.by = journal.ByProducer
+		}
+		return !j.decision.Parked() && j.decision.Log == "", nil
+	}
+	return false, nil
+}
+
+// identify returns the id of a drop that has been here before, or a new one.
+func (p *Pipeline) identify(history *journal.Journal, j *job) string {
+	hash := vault.Hash(j.original)
+	for id, waiting := range history.State.Waiting {
+		if waiting.Hash == hash {
+			return id
+		}
+	}
+	edited := ""
+	for id, parked := range history.State.Unsettled() {
+		if parked.Hash != hash && path.Base(parked.Path) != j.name {
+			continue
+		}
+		if stillParked, _ := p.Ledger.Outbox.Exists(parked.Path); stillParked {
+			continue
+		}
+		if parked.Hash == hash {
+			return id
+		}
+		edited = max(edited, id)
+	}
+	if edited != "" && (j.wasParked || resembles(history, edited, j)) {
+		return edited
+	}
+	return journal.NewID()
+}
+
+// resembles tells an edited drop from another that only has the same file name.
+func resembles(history *journal.Journal, id string, j *job) bool {
+	record, err := history.Read(history.State.Drops[id].At, true)
+	if err != nil {
+		return false
+	}
+	original, kept := record.Originals[id]
+	was, err := drop.Parse(queue.Stem(j.name), []byte(original))
+	return !kept || err != nil || was.Subject == j.drop.Subject || was.Body == j.drop.Body
+}
+
+// firstCopy returns the drop that this one repeats, if its note, entry or parked
+// file still exists.
+func (p *Pipeline) firstCopy(history *journal.Journal, j *job) *journal.Fate {
+	id, found := history.State.FirstCopy(j.fate("").Fingerprint)
+	if !found || id == j.id {
+		return nil
+	}
+	if first := history.State.Drops[id]; first.Outcome == journal.Parked {
+		if exists, _ := p.Ledger.Outbox.Exists(first.Path); !exists {
+			return nil
+		}
+		return &journal.Fate{ID: id, Reason: "repeats " + id + ", which waits in " + first.Path}
+	}
+	note, err := ledger.Locate(history, p.Ledger.Vault, id, true)
+	if errors.Is(err, ledger.ErrGone) {
+		return nil
+	}
+	return &journal.Fate{ID: id, Path: note, Reason: "repeats " + id}
+}
