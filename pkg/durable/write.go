@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Create writes a new file whole or not at all. It fails with fs.ErrExist if
@@ -35,6 +36,12 @@ func ReplaceIf(fsys FS, name string, content []byte, perm fs.FileMode, check fun
 
 // RemoveTemp deletes what an interrupted write of name left behind.
 func RemoveTemp(fsys FS, name string) error { return Discard(fsys, tempName(name)) }
+
+// IsTemp reports whether a file name is that of a write in progress, or of one
+// that was interrupted.
+func IsTemp(name string) bool {
+	return strings.HasPrefix(name, ".vaultd-") && strings.HasSuffix(name, ".tmp")
+}
 
 // WriteCache replaces a private file atomically but syncs nothing, so readers
 // must survive finding it torn or missing after a power cut.

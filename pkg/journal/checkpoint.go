@@ -66,6 +66,10 @@ func (j *Journal) loadCheckpoint() {
 	}
 }
 
+func (s segments) dropCheckpoint() error {
+	return durable.Discard(s.fsys, filepath.Join(s.dir, checkpointName))
+}
+
 func (j *Journal) fingerprint(last Position) (sum uint32, sealed []stamp, err error) {
 	for number := 1; number < last.Segment; number++ {
 		info, err := j.fsys.Lstat(j.path(number))

@@ -22,8 +22,11 @@ type Journal struct {
 	torn      bool
 	// synced says that everything up to last is known to be on the disk.
 	synced       bool
-	unsavedCount int // records since the checkpoint
+	unsavedCount int     // records since the checkpoint
+	lastSalvage  *string // nil until the first Refresh
 }
+
+var errSalvaged = errors.New("the journal has been repaired since it was read; try again")
 
 // Open loads the checkpoint, if a sound one exists, and replays what follows it.
 func Open(fsys durable.FS, dir string) (*Journal, error) {
@@ -32,10 +35,15 @@ func Open(fsys durable.FS, dir string) (*Journal, error) {
 	return j, j.Refresh()
 }
 
-// Replay reads every record, trusting no checkpoint.
+// Replay reads every record, trusting no checkpoint. If it finds damage it
+// removes the checkpoint, so that every later Open finds the damage too.
 func Replay(fsys durable.FS, dir string) (*Journal, error) {
 	j := newJournal(fsys, dir)
-	return j, j.Refresh()
+	err := j.Refresh()
+	if _, damaged := errors.AsType[*DamageError](err); damaged {
+		_ = j.dropCheckpoint()
+	}
+	return j, err
 }
 
 func newJournal(fsys durable.FS, dir string) *Journal {
@@ -44,10 +52,14 @@ func newJournal(fsys durable.FS, dir string) *Journal {
 
 // Refresh takes in what other processes have appended.
 func (j *Journal) Refresh() error {
-	newest, err := j.newest()
+	newest, salvage, err := j.list()
 	if err != nil {
 		return err
 	}
+	if j.lastSalvage != nil && *j.lastSalvage != salvage {
+		return errSalvaged
+	}
+	j.lastSalvage = &salvage
 	for number := max(j.last.Segment, 1); number <= max(newest, j.last.Segment); number++ {
 		var offset int64
 		if number == j.last.Segment {

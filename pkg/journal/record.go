@@ -31,6 +31,7 @@ const (
 	Label   Action = "label"   // a person moved a filed note
 	Undo    Action = "undo"    // an earlier record is taken back
 	Setup   Action = "setup"   // init adds first folders to the vault
+	Restore Action = "restore" // a parked drop's lost file is written again
 	Done    Action = "done"
 	Abort   Action = "abort"
 )
@@ -93,12 +94,14 @@ type Payload struct {
 	Edits       []vault.Edit `json:"edits,omitempty"`
 	Consolidate []string     `json:"consolidate,omitempty"`
 	Graphify    []string     `json:"graphify,omitempty"`
-	Transfers   []Transfer   `json:"transfers,omitempty"`
+	// Dequeue takes deleted notes off both lists.
+	Dequeue   []string   `json:"dequeue,omitempty"`
+	Transfers []Transfer `json:"transfers,omitempty"`
 }
 
 // HasEffects reports whether any file is to change.
 func (p Payload) HasEffects() bool {
-	return len(p.Folders)+len(p.Edits)+len(p.Consolidate)+len(p.Graphify)+len(p.Transfers) > 0
+	return len(p.Folders)+len(p.Edits)+len(p.Consolidate)+len(p.Graphify)+len(p.Dequeue)+len(p.Transfers) > 0
 }
 
 // Transfer takes a drop's file from one place in the outbox to another.

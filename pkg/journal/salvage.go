@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io/fs"
-	"path/filepath"
 
 	"github.com/vaultd/vaultd/pkg/durable"
 )
@@ -24,7 +23,7 @@ func Salvage(fsys durable.FS, dir string) (lost int, err error) {
 			return lost, err
 		}
 	}
-	return lost, durable.Discard(fsys, filepath.Join(dir, checkpointName))
+	return lost, s.dropCheckpoint()
 }
 
 func (s segments) salvage(number int) (lost int, err error) {
@@ -51,7 +50,7 @@ func (s segments) salvage(number int) (lost int, err error) {
 	if lost == 0 {
 		return 0, nil
 	}
-	if err := durable.Create(s.fsys, name+".damaged-"+NewID(), damaged, durable.PrivateFile); err != nil {
+	if err := durable.Create(s.fsys, name+damagedInfix+NewID(), damaged, durable.PrivateFile); err != nil {
 		return 0, err
 	}
 	return lost, durable.Replace(s.fsys, name, mended, durable.PrivateFile)

@@ -17,6 +17,7 @@ import (
 
 const (
 	segmentSuffix      = ".journal"
+	damagedInfix       = ".damaged-"
 	defaultSegmentSize = 8 << 20
 )
 
@@ -60,18 +61,25 @@ func (s segments) path(number int) string {
 
 // newest returns the highest segment number, or 0 if there is none.
 func (s segments) newest() (int, error) {
+	last, _, err := s.list()
+	return last, err
+}
+
+// list returns the highest segment number, and the latest copy that Salvage set aside.
+func (s segments) list() (last int, salvage string, err error) {
 	entries, err := s.fsys.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return 0, err
+		return 0, "", err
 	}
-	last := 0
 	for _, entry := range entries {
 		if stem, ok := strings.CutSuffix(entry.Name(), segmentSuffix); ok {
 			number, _ := strconv.Atoi(stem)
 			last = max(last, number)
+		} else if _, id, ok := strings.Cut(entry.Name(), damagedInfix); ok {
+			salvage = max(salvage, id)
 		}
 	}
-	return last, nil
+	return last, salvage, nil
 }
 
 func (s segments) create(number int) (Position, error) {
@@ -120,7 +128,7 @@ func (s segments) scan(number int, offset int64, visit func(*Record, Position)) 
 		switch {
 		case isBlank(line):
 			visit(&Record{}, at)
-		case !ok && at.Offset > 0 && !holdsRecord(content):
+		case !ok && at.Offset > 0 && !holdsRecord(content) && !endsInRecord(line):
 			return true, nil
 		case !ok:
 			return false, &DamageError{File: s.path(number), Offset: at.Offset}
@@ -141,6 +149,16 @@ func holdsRecord(content []byte) bool {
 		}
 	}
 	return false
+}
+
+// endsInRecord recognises two records that have lost the newline between them.
+func endsInRecord(line []byte) bool {
+	start := bytes.LastIndex(line, []byte(` {"action":`)) - sumWidth
+	if start <= 0 {
+		return false
+	}
+	_, _, whole := split(line[start:])
+	return whole
 }
 
 func newerFormat(format int) error {

@@ -109,10 +109,17 @@ func (tx *Tx) changeVault(record *journal.Record, resumed bool) error {
 			return err
 		}
 	}
-	if err := tx.Outbox.Defer(queue.Consolidate, record.Consolidate...); err != nil {
+	if err := tx.enqueue(queue.Consolidate, record.Consolidate, record.Dequeue); err != nil {
 		return err
 	}
-	return tx.Outbox.Defer(queue.Graphify, record.Graphify...)
+	return tx.enqueue(queue.Graphify, record.Graphify, record.Dequeue)
+}
+
+func (tx *Tx) enqueue(list queue.Deferred, added, removed []string) error {
+	if err := tx.Outbox.Defer(list, added...); err != nil || len(removed) == 0 {
+		return err
+	}
+	return tx.Outbox.Complete(list, removed...)
 }
 
 func (tx *Tx) edit(record *journal.Record, edit vault.Edit, resumed bool) error {

@@ -91,6 +91,17 @@ func (l *Ledger) Do(ctx context.Context, work func(tx *Tx) error) error {
 	return err
 }
 
+// Inspect is View under the write lock, so that no change is half made unless a
+// crash left it so. Unlike Do, it writes nothing.
+func (l *Ledger) Inspect(ctx context.Context, read func(j *journal.Journal) error) error {
+	release, err := l.lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return l.View(read)
+}
+
 // Audit reads every record, trusting no checkpoint. With salvage it sets damaged
 // records aside, and returns how many there were.
 func (l *Ledger) Audit(ctx context.Context, salvage bool) (lost int, err error) {

@@ -141,7 +141,13 @@ func (p *undoPlan) undoFiling(id string) error {
 	}
 	p.Action, p.first = record.Action, filing.path
 	p.takeAll(steps)
-	return p.takeFiling(record, filing, found == "")
+	if err := p.takeFiling(record, filing, found == ""); err != nil {
+		return err
+	}
+	if content, err := p.load(filing.path); content == nil && err == nil {
+		p.Record.Dequeue = slices.Compact([]string{filing.path, filing.edit.Path})
+	}
+	return nil
 }
 
 func (p *undoPlan) takeFiling(record *journal.Record, filing step, lost bool) error {

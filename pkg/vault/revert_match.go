@@ -105,7 +105,7 @@ func (r *reversal) find(h Hunk, text []byte) (runs []span, missing string) {
 		runs, count := r.follow(h, ours, lines[i:])
 		if count < len(ours) {
 			furthest = max(furthest, count)
-		} else if found := r.rate(h, runs); (found.anchors > 0 || !h.Repeats || h.Scaffold) && found.beats(best) {
+		} else if found := r.rate(h, runs); (found.anchors > 0 || !h.Repeats) && found.beats(best) {
 			best = found
 		}
 	}
