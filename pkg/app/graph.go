@@ -27,7 +27,7 @@ func (a *App) GraphSummary(ctx context.Context) (GraphSummary, error) {
 	}
 	summary := GraphSummary{File: graph.File(a.Config), Repositories: a.Repositories(ctx)}
 	summary.Nodes, summary.Edges = g.Size()
-	_, err = g.Publish(a.Config)
+	_, err = g.Publish(ctx, a.Config)
 	return summary, err
 }
 

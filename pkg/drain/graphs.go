@@ -58,7 +58,7 @@ func (d *Drainer) publish(ctx context.Context, report *Report) error {
 	if err != nil {
 		return err
 	}
-	written, err := g.Publish(d.Config)
+	written, err := g.Publish(ctx, d.Config)
 	if err == nil {
 		d.published, report.GraphWritten = generation, report.GraphWritten || written
 	}

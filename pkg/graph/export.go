@@ -3,6 +3,7 @@ package graph
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,7 @@ type exportedLink struct {
 
 // Export writes the graph in the format of graphify's graph.json, an item at a
 // time. Each folder is a community. Equal graphs give equal bytes.
-func (g *Graph) Export(w io.Writer) error {
+func (g *Graph) Export(ctx context.Context, w io.Writer) error {
 	// Flush reports the first failed write, and these types always encode.
 	out := bufio.NewWriter(w)
 	encoder := json.NewEncoder(out)
@@ -63,6 +64,9 @@ func (g *Graph) Export(w io.Writer) error {
 	}
 	_, _ = out.WriteString(`],"links":[` + "\n")
 	for i, e := range g.edges {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		source := g.nodes[e.From].Path
 		writeItem(i, exportedLink{source, g.nodes[e.To].Path, e.Relation, "EXTRACTED", source})
 	}
@@ -93,9 +97,9 @@ func File(cfg config.Config) string {
 
 // Publish writes the graph to File, unless that holds it already. It compares
 // by digest, so that a large vault's file is in memory once at most.
-func (g *Graph) Publish(cfg config.Config) (written bool, err error) {
+func (g *Graph) Publish(ctx context.Context, cfg config.Config) (written bool, err error) {
 	wanted, present := newDigest(), newDigest()
-	if err := g.Export(wanted); err != nil {
+	if err := g.Export(ctx, wanted); err != nil {
 		return false, err
 	}
 	if file, err := os.Open(File(cfg)); err == nil {
@@ -105,7 +109,7 @@ func (g *Graph) Publish(cfg config.Config) (written bool, err error) {
 		}
 	}
 	content := bytes.NewBuffer(make([]byte, 0, wanted.size))
-	if err := g.Export(content); err != nil {
+	if err := g.Export(ctx, content); err != nil {
 		return false, err
 	}
 	err = durable.WriteCache(durable.OS, File(cfg), content.Bytes())

@@ -62,7 +62,7 @@ func TestOnlyWhatAgentsMaySeeIsInTheGraph(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	var exported bytes.Buffer
-	v.Must(g.Export(&exported))
+	v.Must(g.Export(t.Context(), &exported))
 	if text := exported.String(); !json.Valid(exported.Bytes()) || strings.Contains(text, "diary") || strings.Contains(text, "token") {
 		t.Errorf("the export is broken, or names a hidden note: %s", text)
 	}
