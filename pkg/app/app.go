@@ -83,6 +83,9 @@ func (a *App) Running() bool { return a.Config.DaemonLock().Held() }
 func (a *App) Index(ctx context.Context) (*index.Index, error) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
+	if err := a.Vault.Check(); err != nil {
+		return nil, err
+	}
 	for deadline := time.Now().Add(cachePatience); ; {
 		if !a.Running() {
 			err := a.WithIndex(ctx, func(*index.Index) error { return nil })

@@ -3,9 +3,6 @@ package app
 import (
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/vaultd/vaultd/pkg/drop"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
@@ -20,7 +17,7 @@ func (a *App) Diff(edits []vault.Edit) (string, error) {
 		if vault.Hash(old) != edit.Before {
 			return "", vault.ErrConflict
 		}
-		diff.WriteString(udiff.Unified("a/"+edit.Path, "b/"+edit.Path, drop.Redact(string(old)), drop.Redact(string(edit.Result(old)))))
+		diff.WriteString(diffOf(edit, old))
 	}
 	return diff.String(), nil
 }

@@ -116,6 +116,11 @@ func (a *App) Status() (Status, error) {
 		status.Blocked = new(ErrPaused.Error())
 	case bulletin.Blocked != "" && (status.Running || status.Pending+len(claims) > 0):
 		status.Blocked = &bulletin.Blocked
+	case status.Running && status.OldestWait > queue.QuietPeriod.Seconds():
+		// A daemon cannot post that the disk which holds its bulletin is full.
+		if err := durable.Probe(durable.OS, a.Config.DataDir); err != nil {
+			status.Blocked = new("the data folder cannot be written (" + err.Error() + "); free some space, or make it writable")
+		}
 	}
 	return status, nil
 }

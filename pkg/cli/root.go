@@ -48,9 +48,9 @@ func NewVaultctl() *cobra.Command {
 }
 
 func dailyCommands(e *console.Env) []*cobra.Command {
-	return []*cobra.Command{newDrop(e), newStatus(e)}
+	return []*cobra.Command{newDrop(e), newStatus(e), newReview(e)}
 }
 
 func careCommands(e *console.Env) []*cobra.Command {
-	return []*cobra.Command{newInit(e), newDoctor(e), newLog(e), newPause(e), newResume(e)}
+	return []*cobra.Command{newInit(e), newDoctor(e), newLog(e), newSweep(e), newPause(e), newResume(e)}
 }

@@ -66,7 +66,7 @@ func (p *Pipeline) compose(ctx context.Context, j *job, reading *llm.Reading) (e
 	v := p.Ledger.Vault
 	request := draft.Request{
 		Drop: j.drop, Topic: v.FolderName(j.decision.Folder), Words: v.Words(),
-		Reading: reading, PlacesHeadings: p.PlacesHeadings.Load(), Rewrite: p.Rewrite,
+		Reading: reading, PlacesHeadings: p.PlacesHeadings, Rewrite: p.Rewrite,
 	}
 	if p.Index != nil {
 		vocabulary, err := p.Index.Tags(ctx)

@@ -28,7 +28,7 @@ type Result struct {
 }
 
 // Handle takes a waiting file to its fate. On an error the drop waits on: a
-// *HeldError concerns this file alone, ErrNeedsModel those that need the model,
+// *HeldError concerns this file alone, a *ModelError those that need the model,
 // and any other error every drop. After one of those, Sweep before going on.
 func (p *Pipeline) Handle(ctx context.Context, item queue.Item) (Result, error) {
 	started := time.Now()
@@ -45,8 +45,11 @@ func (p *Pipeline) Handle(ctx context.Context, item queue.Item) (Result, error) 
 		return Result{}, err
 	}
 	if needsModel {
-		if err := p.Model.Ready(ctx); err != nil {
-			return Result{}, fmt.Errorf("%w: %w", ErrNeedsModel, err)
+		if err = p.Offline; err == nil {
+			err = p.Model.Ready(ctx)
+		}
+		if err != nil {
+			return Result{}, &ModelError{err}
 		}
 	}
 
@@ -137,14 +140,16 @@ func (p *Pipeline) putBack(ctx context.Context, claim queue.Claim, cause error) 
 	case err != nil:
 		return err
 	case unavailable:
-		return fmt.Errorf("%w: %w", ErrNeedsModel, cause)
+		return &ModelError{cause}
 	case errors.Is(cause, context.Canceled):
 		return cause
 	}
 	if blocked := p.Writable(); blocked != nil {
 		return blocked
 	}
-	return held(waitsAt, "it cannot be filed yet", cause)
+	hold := held(waitsAt, "it cannot be filed yet", cause)
+	hold.Costly = !errors.Is(cause, errGrowing)
+	return hold
 }
 
 // Writable reports why no drop can be filed now, if the disk is the reason.
@@ -165,7 +170,7 @@ func (p *Pipeline) Writable() error {
 
 func held(rel, what string, cause error) *HeldError {
 	if errors.Is(cause, errGrowing) {
-		return &HeldError{Path: rel, Reason: errGrowing.Error(), Settling: true}
+		return &HeldError{Path: rel, Reason: errGrowing.Error()}
 	}
 	return &HeldError{Path: rel, Reason: fmt.Sprintf("%s (%v); it is tried again by itself", what, cause)}
 }

@@ -5,8 +5,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
-	"sync/atomic"
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/classify"
@@ -38,7 +36,9 @@ type Pipeline struct {
 	Index   *index.Index
 	Rewrite bool
 	// PlacesHeadings is set once the model has passed the probe of that.
-	PlacesHeadings atomic.Bool
+	PlacesHeadings bool
+	// Offline, if set, is why the model is not to be tried for now.
+	Offline error
 
 	recent []handled
 }
@@ -48,15 +48,16 @@ type HeldError struct {
 	Reason string
 	// Path is where in the outbox it waits.
 	Path string
-	// Settling says that the file is still being written.
-	Settling bool
+	// Costly says that it failed only after being judged, so tries should be rare.
+	Costly bool
 }
 
 func (e *HeldError) Error() string { return e.Reason }
 
-// ErrNeedsModel wraps the reason why the model cannot be asked. Drops that need
-// no model may go on.
-var ErrNeedsModel = errors.New("waiting for the model")
+// ModelError is why the model cannot be asked. Drops that need no model may go on.
+type ModelError struct{ error }
+
+func (e *ModelError) Unwrap() error { return e.error }
 
 func (p *Pipeline) now() time.Time { return p.Ledger.Now() }
 

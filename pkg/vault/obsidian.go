@@ -3,6 +3,7 @@ package vault
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -103,4 +104,11 @@ func readJSON(fsys durable.FS, name string, settings any) {
 		content, _ = plain.Decode(content)
 		_ = json.Unmarshal(content, settings)
 	}
+}
+
+// Exclusions describes what Obsidian's settings exclude as of now. A Vault reads
+// them once, so its owner makes a new one when this changes.
+func (v *Vault) Exclusions() string {
+	settings := v.readObsidianSettings()
+	return fmt.Sprint(settings.prefixes, settings.patterns)
 }
