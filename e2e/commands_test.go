@@ -13,7 +13,7 @@ import (
 )
 
 // patience only bounds a test that would otherwise hang.
-const patience = 90 * time.Second
+const patience = 45 * time.Second
 
 // await PATTERN COMMAND [ARG...] runs a command until its output matches.
 func await(ts *testscript.TestScript, neg bool, args []string) {
