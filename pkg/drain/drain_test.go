@@ -14,8 +14,10 @@ import (
 
 	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/journal"
+	"github.com/vaultd/vaultd/pkg/ledger"
 	"github.com/vaultd/vaultd/pkg/llm/llmtest"
 	"github.com/vaultd/vaultd/pkg/queue"
+	"github.com/vaultd/vaultd/pkg/vault"
 )
 
 func TestFiledNotesAreLinkedBothWaysOnce(t *testing.T) {
@@ -136,6 +138,23 @@ func TestEntriesWait(t *testing.T) {
 		if strings.Contains(w.read(stash), "Related") {
 			t.Errorf("%s: half a link was made", reason)
 		}
+	}
+}
+
+func TestANoteThatVaultdJustFiledDoesNotWait(t *testing.T) {
+	w := newWorld(t, filed)
+	const fresh = "Resources/git/fresh.md"
+	id := journal.NewID()
+	text := vault.Text("---\nvaultd_id: " + id + "\n---\nThe stash, untracked files and the include flag.\n")
+	w.Must(w.drainer.Ledger.Do(t.Context(), func(tx *ledger.Tx) error {
+		return tx.Commit(journal.Record{
+			Action: journal.Settle, ID: id, Fates: []journal.Fate{{ID: id, Outcome: journal.Filed, Path: fresh}},
+			Payload: journal.Payload{Edits: []vault.Edit{vault.NewEdit(fresh, nil, vault.Hunk{Inserted: text})}},
+		})
+	}))
+	w.Sync()
+	if report := w.run(fresh); report.Linked < 2 || len(report.Holds) > 0 {
+		t.Errorf("got %+v", report)
 	}
 }
 
