@@ -61,13 +61,24 @@ func WriteCache(fsys FS, name string, content []byte) error {
 	return err
 }
 
-// Append adds to the end of an existing file and syncs it.
+// Append adds to the end of an existing file and syncs it. A failure is cut off
+// again, since after a failed sync bytes may read back and yet never be stored.
 func Append(fsys FS, name string, content []byte) error {
 	file, err := fsys.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
-	return writeAndClose(file, content)
+	info, err := file.Stat()
+	if err != nil {
+		return errors.Join(err, file.Close())
+	}
+	if err = writeAndClose(file, content); err != nil {
+		// Windows cannot truncate through a handle that appends.
+		if file, reopenErr := fsys.OpenFile(name, os.O_WRONLY, 0); reopenErr == nil {
+			_ = errors.Join(file.Truncate(info.Size()), file.Close())
+		}
+	}
+	return err
 }
 
 // Move renames durably, and never replaces newName.
@@ -94,25 +105,37 @@ func Discard(fsys FS, name string) error {
 	return nil
 }
 
-// MkdirAll creates a folder and its missing parents, durably.
+// MkdirAll creates a folder and its missing parents, durably. A temporary file
+// stands beside each until it is synced: a folder that a killed process made
+// would otherwise pass for durable.
 func MkdirAll(fsys FS, name string, perm fs.FileMode) error {
-	if exists, err := Exists(fsys, name); exists || err != nil {
+	parent, unsynced := filepath.Dir(name), tempName(name)
+	exists, err := Exists(fsys, name)
+	if err != nil {
 		return err
 	}
-	parent := filepath.Dir(name)
-	if parent != name {
-		if err := MkdirAll(fsys, parent, perm); err != nil {
+	if exists {
+		if marked, err := Exists(fsys, unsynced); !marked {
+			return err
+		}
+	} else {
+		if parent != name {
+			if err := MkdirAll(fsys, parent, perm); err != nil {
+				return err
+			}
+		}
+		// Where this fails so does Mkdir, with an error that names the folder.
+		if mark, err := fsys.OpenFile(unsynced, os.O_WRONLY|os.O_CREATE|os.O_EXCL, PrivateFile); err == nil {
+			_ = mark.Close()
+		}
+		if err := fsys.Mkdir(name, perm); err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
-	if err := fsys.Mkdir(name, perm); err != nil && !errors.Is(err, fs.ErrExist) {
-		return err
-	}
 	if err := fsys.SyncDir(parent); err != nil {
-		_ = fsys.Remove(name) // or the next call would take it for durable
 		return err
 	}
-	return nil
+	return Discard(fsys, unsynced)
 }
 
 // Probe reports why a folder cannot take a new file, if it cannot.

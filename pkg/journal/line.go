@@ -21,8 +21,11 @@ func encode(record *Record) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	body := append(append(head, '\t'), payload...)
-	return fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(body), body), nil
+	return signed(append(append(head, '\t'), payload...)), nil
+}
+
+func signed(body []byte) []byte {
+	return fmt.Appendf(nil, "%08x %s\n", crc32.ChecksumIEEE(body), body)
 }
 
 // split returns the two halves of a line, if it is whole.

@@ -41,7 +41,9 @@ func (s segments) salvage(number int) (lost int, err error) {
 	}
 	var mended []byte
 	for line := range bytes.Lines(damaged) {
-		if _, ok := decode(line, true); !ok && !isBlank(line) {
+		if record, ok := decode(line, true); ok && record.Format > Format {
+			return 0, newerFormat(record.Format)
+		} else if !ok && !isBlank(line) {
 			line = append(bytes.Repeat([]byte(" "), len(line)-1), '\n')
 			lost++
 		}

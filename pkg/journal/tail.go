@@ -2,6 +2,7 @@ package journal
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 
 	"github.com/vaultd/vaultd/pkg/durable"
@@ -23,8 +24,8 @@ func ReadTotals(fsys durable.FS, dir string) (Totals, error) {
 		if header, ok := decode(start[:bytes.IndexByte(start, '\n')+1], false); ok && header.Format > Format {
 			return Totals{}, newerFormat(header.Format)
 		}
-		for window := int64(16 << 10); window/16 < size; window *= 16 {
-			content, _, err := s.read(number, max(size-window, 0), window)
+		for window := range windows(size) {
+			content, _, err := s.read(number, size-window, window)
 			if err != nil {
 				return Totals{}, err
 			}
@@ -36,6 +37,15 @@ func ReadTotals(fsys durable.FS, dir string) (Totals, error) {
 		}
 	}
 	return Totals{}, nil
+}
+
+// windows yields ever longer lengths of a segment's end, up to all of it.
+func windows(size int64) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for window := int64(16 << 10); yield(min(window, size)) && window < size; {
+			window *= 16
+		}
+	}
 }
 
 // Tail follows the fates that drops meet from now on, without loading the history.
@@ -50,12 +60,12 @@ func Follow(fsys durable.FS, dir string) (*Tail, error) {
 	}
 	// Start after the last newline, since a record may be half written.
 	_, size, err := j.read(newest, 0, 0)
-	for window, end := int64(4<<10), -1; err == nil && end < 0 && window/16 < size; window *= 16 {
-		var content []byte
-		start := max(size-window, 0)
-		content, _, err = j.read(newest, start, size-start)
-		end = bytes.LastIndexByte(content, '\n')
-		j.last = Position{Segment: newest, Offset: start, Length: int64(end + 1)}
+	for window := range windows(size) {
+		content, _, err := j.read(newest, size-window, window)
+		if end := bytes.LastIndexByte(content, '\n'); end >= 0 || err != nil {
+			j.last = Position{Segment: newest, Offset: size - window, Length: int64(end + 1)}
+			return &Tail{j}, err
+		}
 	}
 	return &Tail{j}, err
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 
 	"github.com/vaultd/vaultd/pkg/drop"
@@ -94,11 +95,7 @@ func (tx *Tx) carryOut(record *journal.Record, resumed bool) error {
 
 func (tx *Tx) changeVault(record *journal.Record, resumed bool) error {
 	for _, folder := range record.Folders {
-		err := tx.Vault.Mkdir(folder)
-		if err == nil && resumed {
-			err = tx.Vault.Tidy(folder)
-		}
-		if err != nil {
+		if err := tx.Vault.Mkdir(folder); err != nil {
 			return err
 		}
 	}
@@ -106,6 +103,12 @@ func (tx *Tx) changeVault(record *journal.Record, resumed bool) error {
 		err := tx.edit(record, edit, resumed)
 		// The first edit is the change; a later one yields to the person who got there first.
 		if err != nil && (i == 0 || !errors.Is(err, vault.ErrConflict)) {
+			return err
+		}
+	}
+	if resumed {
+		// A list that a killed process replaced reads as done, but may not be durable.
+		if err := tx.FS.SyncDir(tx.Outbox.Abs(queue.DeferredDir)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // ErrGone means that nothing in the vault holds what a drop had put there.
 var ErrGone = errors.New("its text is no longer in the vault")
 
+// ErrCopies means that more than one note holds it.
+var ErrCopies = errors.New("its text is in several notes")
+
 // traceOf returns the text by which a filing is recognised wherever it has
 // moved: the drop's id, or for a pre-routed note, which has none, its longest line.
 func traceOf(id string, edit vault.Edit) []byte {
@@ -50,7 +53,10 @@ func findNotes(v *vault.Vault, record *journal.Record, edit vault.Edit) ([]strin
 		}
 		// The margin covers file systems that keep coarse or local times.
 		if info, err := entry.Info(); err == nil && info.ModTime().Add(48*time.Hour).After(record.Time) {
-			content, _ := v.Read(rel)
+			content, err := v.Load(rel)
+			if err != nil && !isObstacle(err) {
+				return err
+			}
 			if bytes.Contains(content, trace) && (string(trace) == record.ID || edit.StandsIn(content)) {
 				found = append(found, rel)
 			}
@@ -66,7 +72,7 @@ func Locate(j *journal.Journal, v *vault.Vault, id string, search bool) (string,
 	filed := j.State.Drops[id]
 	record, err := j.Read(filed.At, true)
 	if err != nil {
-		return "", err
+		return filed.Path, err
 	}
 	if len(record.Edits) == 0 {
 		return "", ErrGone
@@ -90,7 +96,7 @@ func searchFor(v *vault.Vault, record *journal.Record, edit vault.Edit) (string,
 	case len(found) == 0:
 		return "", ErrGone
 	case len(found) > 1:
-		return "", fmt.Errorf("its text is in several notes (%s); remove the copies first", strings.Join(found, ", "))
+		return "", fmt.Errorf("%w (%s); remove the copies first", ErrCopies, strings.Join(found, ", "))
 	}
 	return found[0], nil
 }

@@ -3,6 +3,7 @@ package ledger
 import (
 	"errors"
 	"io/fs"
+	"path"
 
 	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/journal"
@@ -27,21 +28,22 @@ func Vanished(state *journal.State, outbox *queue.Outbox) ([]string, error) {
 	present, err := presentDrops(outbox)
 	var vanished []string
 	for _, id := range missing {
-		if !present[id] && !present[state.Drops[id].Hash] {
+		if drop := state.Drops[id]; !present[id] && !present[drop.Hash] && !present[path.Base(drop.Path)] {
 			vanished = append(vanished, id)
 		}
 	}
 	return vanished, err
 }
 
-// presentDrops returns the hashes of all unsettled drops, and the ids of the claimed.
+// presentDrops returns all by which an unsettled drop may be known: its hash, its
+// name while it waits, since it may have been edited, and its id once it is claimed.
 func presentDrops(outbox *queue.Outbox) (map[string]bool, error) {
+	present := map[string]bool{}
 	paths, parkedErr := outbox.Parked()
 	inbox, inboxErr := outbox.Scan()
 	for _, item := range inbox.Items {
-		paths = append(paths, item.Path)
+		paths, present[path.Base(item.Path)] = append(paths, item.Path), true
 	}
-	present := map[string]bool{}
 	for _, rel := range paths {
 		if content, err := outbox.Read(rel); err == nil {
 			_, original := queue.SplitParked(content)

@@ -28,15 +28,14 @@ func (tx *Tx) transferBegun(record *journal.Record) (bool, error) {
 }
 
 func (tx *Tx) transfer(record *journal.Record, transfer journal.Transfer) error {
-	dir := tx.Outbox.Abs(path.Dir(transfer.To))
-	if err := durable.MkdirAll(tx.FS, dir, durable.PrivateDir); err != nil {
+	if err := durable.MkdirAll(tx.FS, tx.Outbox.Abs(path.Dir(transfer.To)), durable.PrivateDir); err != nil {
 		return err
 	}
 	content := []byte(record.Originals[transfer.ID])
 	if transfer.From != "" {
 		source, err := tx.Outbox.Read(transfer.From)
 		if errors.Is(err, fs.ErrNotExist) {
-			return tx.FS.SyncDir(dir)
+			return tx.syncTransferred(transfer)
 		} else if err != nil && (transfer.Rewrite || !errors.Is(err, durable.ErrTooLarge)) {
 			return err
 		}
@@ -49,6 +48,19 @@ func (tx *Tx) transfer(record *journal.Record, transfer journal.Transfer) error 
 		return err
 	}
 	return durable.Remove(tx.FS, tx.Outbox.Abs(transfer.From))
+}
+
+// syncTransferred makes durable the last step of a transfer that has happened: the
+// rename, or else the removal of the source.
+func (tx *Tx) syncTransferred(transfer journal.Transfer) error {
+	last := transfer.To
+	if transfer.Rewrite {
+		last = transfer.From
+	}
+	if err := tx.FS.SyncDir(tx.Outbox.Abs(path.Dir(last))); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // place puts a file at its target, or beside it if someone has taken that name.

@@ -101,7 +101,10 @@ func (p *undoPlan) undoChange(id string) error {
 	if err != nil {
 		return err
 	}
-	if p.takeAll(steps); len(p.order) == 0 && len(p.Remarks) > 0 {
+	if err := p.takeAll(steps); err != nil {
+		return err
+	}
+	if len(p.order) == 0 && len(p.Remarks) > 0 {
 		return refusal("%s", p.Remarks[0])
 	}
 	return nil
@@ -140,14 +143,17 @@ func (p *undoPlan) undoFiling(id string) error {
 		return err
 	}
 	p.Action, p.first = record.Action, filing.path
-	p.takeAll(steps)
+	if err := p.takeAll(steps); err != nil {
+		return err
+	}
 	if err := p.takeFiling(record, filing, found == ""); err != nil {
 		return err
 	}
-	if content, err := p.load(filing.path); content == nil && err == nil {
+	content, err := p.load(filing.path)
+	if content == nil {
 		p.Record.Dequeue = slices.Compact([]string{filing.path, filing.edit.Path})
 	}
-	return nil
+	return err
 }
 
 func (p *undoPlan) takeFiling(record *journal.Record, filing step, lost bool) error {

@@ -3,10 +3,13 @@ package ledger
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/journal"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
@@ -101,7 +104,7 @@ func (p *undoPlan) pathOf(side journal.Side) string {
 
 // locate looks for an edit's note where it was last seen, then everywhere.
 func (p *undoPlan) locate(record *journal.Record, edit vault.Edit, lastSeen string) step {
-	if _, err := p.Vault.Stat(lastSeen); err != nil {
+	if _, err := p.Vault.Stat(lastSeen); errors.Is(err, fs.ErrNotExist) {
 		if found, err := searchFor(p.Vault, record, edit); err == nil {
 			p.renames.Add(lastSeen, found)
 			return step{edit, found}
@@ -141,15 +144,23 @@ func (p *undoPlan) load(path string) ([]byte, error) {
 }
 
 // takeAll takes back what it can, and remarks on the rest.
-func (p *undoPlan) takeAll(steps []step) {
+func (p *undoPlan) takeAll(steps []step) error {
 	for _, s := range steps {
-		if content, err := p.load(s.path); content == nil && err == nil && s.path == p.first {
-			continue // one remark says that the note is gone
-		}
-		if err := p.take(s); err != nil {
+		switch err := p.take(s); {
+		case err == nil:
+		case !isObstacle(err):
+			return err
+		case s.path != p.first: // that note's own fate says it all
 			p.remark("%s is left alone: %v", s.path, err)
 		}
 	}
+	return nil
+}
+
+// isObstacle tells what a person has done to a note from a fault of the disk.
+func isObstacle(err error) bool {
+	return slices.ContainsFunc([]error{vault.ErrChanged, vault.ErrUnsafePath, fs.ErrPermission, durable.ErrTooLarge, durable.ErrNotRegular},
+		func(obstacle error) bool { return errors.Is(err, obstacle) })
 }
 
 // take reverts one edit, and then whatever scaffolding only that edit still needed.

@@ -25,10 +25,11 @@ func (v *Vault) Load(rel string) ([]byte, error) {
 
 // Mkdir creates a folder and its parents, but never the vault itself.
 func (v *Vault) Mkdir(folder string) error {
-	if exists, err := durable.Exists(v.fsys, v.Abs(folder)); exists || err != nil {
-		return err
+	exists, err := durable.Exists(v.fsys, v.Abs(folder))
+	if err == nil && !exists {
+		err = v.Check()
 	}
-	if err := v.Check(); err != nil {
+	if err != nil {
 		return err
 	}
 	return durable.MkdirAll(v.fsys, v.Abs(folder), durable.SharedDir)
@@ -99,10 +100,8 @@ func (v *Vault) writableMode(rel string) (fs.FileMode, error) {
 func (v *Vault) Tidy(rel string) error {
 	name := v.Abs(rel)
 	_ = durable.RemoveTemp(v.fsys, name) // hidden and harmless if it has to stay
-	for ; len(name) > len(v.Root); name = filepath.Dir(name) {
-		if err := v.fsys.SyncDir(filepath.Dir(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	if err := v.fsys.SyncDir(filepath.Dir(name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
 	return nil
 }

@@ -174,7 +174,7 @@ func (r *reversal) cut(h Hunk, runs []span) {
 			for range h.separators() {
 				gap = bytes.TrimSuffix(bytes.TrimSuffix(gap, []byte("\n")), []byte("\r"))
 			}
-		case len(tail) > 0 && len(other) > len(gap):
+		case len(tail) == 0 || len(other) > len(gap):
 			gap = other
 		}
 		r.text = slices.Concat(head, gap, tail)
