@@ -35,18 +35,12 @@ func newField(key, value, more string) Field {
 		}
 	case node != nil && node.Kind != yaml.ScalarNode && !isScalarKey(key) && (value == "" || isFlowList(field.Text)):
 		field.Tree = node
+	case isScalarKey(key) && value == "" && strings.HasPrefix(field.Text, "- "):
+		return newField(key, unwrap(field.Text[2:]), "") // Obsidian may write one value as a list
 	case isScalarKey(key):
-		field.Text = strings.TrimPrefix(unwrap(field.Text), listMark(value))
+		field.Text = unwrap(field.Text)
 	}
 	return field
-}
-
-// listMark is the dash with which Obsidian writes a single value as a list.
-func listMark(value string) string {
-	if value == "" {
-		return "- "
-	}
-	return ""
 }
 
 func unwrap(text string) string {

@@ -89,7 +89,7 @@ func secretAt(text string, start, end int) (secret, bool) {
 	if strings.HasSuffix(word, "---BEGIN") {
 		return privateKeyAt(text, start)
 	}
-	if len(word) < 10 {
+	if len(word) < 10 && (end == len(text) || (text[end] != '/' && text[end] != '+')) {
 		return secret{}, false
 	}
 	before := text[max(start-48, 0):start]

@@ -121,7 +121,9 @@ func (p *Pipeline) adoptParked(tx *ledger.Tx) error {
 			continue
 		}
 		j := p.newJob(file, content)
-		j.id = p.identify(tx.Journal, j)
+		if j.id, err = p.identify(tx.Journal, j); err != nil {
+			return err
+		}
 		reason, _ := queue.SplitParked(content)
 		fate := j.fate(journal.Parked)
 		fate.Kept, fate.Reason = file, drop.Redact(cmp.Or(reason, "found in needs-review/"))

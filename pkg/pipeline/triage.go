@@ -20,10 +20,14 @@ func (p *Pipeline) triage(j *job, item queue.Item) (needsModel bool, err error) 
 		return false, err
 	}
 	var crashes int
-	err = p.Ledger.View(func(history *journal.Journal) error {
-		j.id = p.identify(history, j)
+	err = p.Ledger.View(func(history *journal.Journal) (err error) {
+		if j.id, err = p.identify(history, j); err != nil {
+			return err
+		}
 		crashes = history.State.Waiting[j.id].Crashes
-		j.duplicate = p.firstCopy(history, j)
+		if j.duplicate, err = p.firstCopy(history, j); err != nil {
+			return held(item.Path, "the note that it may repeat cannot be read", err)
+		}
 		return nil
 	})
 	switch {
@@ -52,11 +56,11 @@ func (p *Pipeline) triage(j *job, item queue.Item) (needsModel bool, err error) 
 }
 
 // identify returns the id of a drop that has been here before, or a new one.
-func (p *Pipeline) identify(history *journal.Journal, j *job) string {
+func (p *Pipeline) identify(history *journal.Journal, j *job) (string, error) {
 	hash := vault.Hash(j.original)
 	for id, waiting := range history.State.Waiting {
 		if waiting.Hash == hash {
-			return id
+			return id, nil
 		}
 	}
 	edited := ""
@@ -64,18 +68,20 @@ func (p *Pipeline) identify(history *journal.Journal, j *job) string {
 		if parked.Hash != hash && path.Base(parked.Path) != j.name {
 			continue
 		}
-		if stillParked, _ := p.Ledger.Outbox.Exists(parked.Path); stillParked {
+		if stillParked, err := p.Ledger.Outbox.Exists(parked.Path); err != nil {
+			return "", err
+		} else if stillParked {
 			continue
 		}
 		if parked.Hash == hash {
-			return id
+			return id, nil
 		}
 		edited = max(edited, id)
 	}
 	if edited != "" && (j.wasParked || resembles(history, edited, j)) {
-		return edited
+		return edited, nil
 	}
-	return journal.NewID()
+	return journal.NewID(), nil
 }
 
 // resembles tells an edited drop from another that only has the same file name.
@@ -91,20 +97,23 @@ func resembles(history *journal.Journal, id string, j *job) bool {
 
 // firstCopy returns the drop that this one repeats, if its note, entry or parked
 // file still exists.
-func (p *Pipeline) firstCopy(history *journal.Journal, j *job) *journal.Fate {
+func (p *Pipeline) firstCopy(history *journal.Journal, j *job) (*journal.Fate, error) {
 	id, found := history.State.FirstCopy(j.fate("").Fingerprint)
 	if !found || id == j.id {
-		return nil
+		return nil, nil
 	}
 	if first := history.State.Drops[id]; first.Outcome == journal.Parked {
-		if exists, _ := p.Ledger.Outbox.Exists(first.Path); !exists {
-			return nil
+		if exists, err := p.Ledger.Outbox.Exists(first.Path); !exists {
+			return nil, err
 		}
-		return &journal.Fate{ID: id, Reason: "repeats " + id + ", which waits in " + first.Path}
+		return &journal.Fate{ID: id, Reason: "repeats " + id + ", which waits in " + drop.Redact(first.Path)}, nil
 	}
-	note, err := ledger.Locate(history, p.Ledger.Vault, id, true)
-	if errors.Is(err, ledger.ErrGone) {
-		return nil
+	switch note, err := ledger.Locate(history, p.Ledger.Vault, id, true); {
+	case errors.Is(err, ledger.ErrGone):
+		return nil, nil
+	case err == nil || errors.Is(err, ledger.ErrCopies):
+		return &journal.Fate{ID: id, Path: note, Reason: "repeats " + id}, nil
+	default:
+		return nil, err
 	}
-	return &journal.Fate{ID: id, Path: note, Reason: "repeats " + id}
 }
