@@ -91,11 +91,13 @@ func explain(err error, content []byte) error {
 	line, _ := invalid.Position()
 	lines := strings.Split(string(content), "\n")
 	text := plain.Line(lines[min(max(line, 1), len(lines))-1])
-	remedy := "correct that line"
-	if strings.Contains(text, `\`) {
+	cause, remedy := strings.TrimPrefix(invalid.Error(), "toml: "), "retype that line"
+	if strings.HasPrefix(cause, "cannot ") {
+		cause, remedy = "the value has the wrong type", "put text in quotes, numbers without, and lists in [brackets]"
+	} else if strings.Contains(text, `\`) {
 		remedy = `write a Windows path in single quotes, as in 'C:\Notes'`
 	}
-	return fmt.Errorf("line %d (%s): %s; %s", line, text, strings.TrimPrefix(invalid.Error(), "toml: "), remedy)
+	return fmt.Errorf("line %d (%s): %s; %s", line, text, cause, remedy)
 }
 
 // Save replaces the config file's text, through a link if it is one.
