@@ -131,15 +131,8 @@ func (v *verifier) checkClaims(ctx context.Context) error {
 	}
 	for _, claim := range claims {
 		v.found("outbox", claim.File+" was in flight when vaultd stopped", "finish it or put it back in raw/", func() error {
-			release, err := v.Singleton(ctx)
-			if err != nil {
-				return err
-			}
-			defer release()
-			return v.ledger.Do(ctx, func(tx *ledger.Tx) error {
-				_, err := tx.Sweep(true)
-				return err
-			})
+			_, err := v.Sweep(ctx)
+			return err
 		})
 	}
 	return nil

@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -69,6 +70,17 @@ func (s *State) FirstCopy(fingerprint string) (id string, found bool) {
 
 // InReview lists, oldest first, the ids of the drops that wait for a person.
 func (s *State) InReview() []string { return slices.Sorted(maps.Keys(s.inReview)) }
+
+// Unsettled yields, in no order, the drops that wait for a person.
+func (s *State) Unsettled() iter.Seq2[string, *Drop] {
+	return func(yield func(string, *Drop) bool) {
+		for id := range s.inReview {
+			if !yield(id, s.Drops[id]) {
+				return
+			}
+		}
+	}
+}
 
 func (s *State) apply(record *Record, at Position) {
 	for _, fate := range record.Fates {

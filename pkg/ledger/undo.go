@@ -197,8 +197,20 @@ func (p *undoPlan) returnToReview(record *journal.Record) error {
 		}
 		p.Record.Originals[fate.ID] = original
 		p.Record.Transfers = append(p.Record.Transfers, journal.Transfer{ID: fate.ID, To: to, Rewrite: true, Reason: undoneReason})
+		fate.Suggestions = p.placeOf(p.Journal.State.Drops[fate.ID].Path, fate.Confidence)
 		fate.Outcome, fate.Path, fate.Kept, fate.Reason = journal.Undone, "", to, undoneReason
 		p.Record.Fates = append(p.Record.Fates, fate)
+	}
+	return nil
+}
+
+// placeOf suggests where a drop was, so that accepting it takes the undo back.
+func (p *undoPlan) placeOf(path string, confidence float64) []journal.Suggestion {
+	switch place := p.Vault.Classify(path); {
+	case place.Project != "":
+		return []journal.Suggestion{{Project: place.Project, Probability: confidence}}
+	case place.Folder != "":
+		return []journal.Suggestion{{Folder: place.Folder, Probability: confidence}}
 	}
 	return nil
 }
