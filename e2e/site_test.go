@@ -90,4 +90,3 @@ func (s *site) files(root string) map[string]string {
 	}))
 	return files
 }
-

@@ -76,15 +76,20 @@ func (v *verifier) checkIndex(ctx context.Context) error {
 
 func (v *verifier) findRemoved(ctx context.Context, ix *index.Index) error {
 	paths, err := v.filedPaths()
+	if err != nil {
+		return err
+	}
 	for _, id := range slices.Sorted(maps.Keys(paths)) {
 		if info, err := v.Vault.Stat(paths[id]); err == nil && info.Size() > 0 {
 			continue
 		}
-		if _, err := ix.PathOfDrop(ctx, id); err != nil {
+		if moved, err := ix.PathOfDrop(ctx, id); err != nil {
+			return err
+		} else if moved == "" {
 			v.Removed = append(v.Removed, RemovedNote{id, paths[id]})
 		}
 	}
-	return errors.Join(err, ctx.Err())
+	return nil
 }
 
 // checkQueues finds deferred work on paths that hold nothing and that the journal

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/journal"
+	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
@@ -26,15 +27,19 @@ func traceOf(id string, edit vault.Edit) []byte {
 			return []byte(id)
 		}
 	}
-	return longestLine(edit)
+	return longestLine(id, edit)
 }
 
-// longestLine returns the most telling line that an edit wrote.
-func longestLine(edit vault.Edit) []byte {
+// longestLine returns the most telling line of the text that an edit wrote.
+func longestLine(id string, edit vault.Edit) []byte {
 	var longest []byte
 	for _, hunk := range edit.Hunks {
-		for line := range bytes.Lines([]byte(hunk.Inserted)) {
-			if line = bytes.TrimSpace(line); !hunk.Scaffold && len(line) > len(longest) {
+		text := []byte(hunk.Inserted)
+		if _, body := markdown.Split(text); len(bytes.TrimSpace(body)) > 0 {
+			text = body
+		}
+		for line := range bytes.Lines(text) {
+			if line = bytes.TrimSpace(line); !hunk.Scaffold && len(line) > len(longest) && string(line) != vault.Marker(id) {
 				longest = line
 			}
 		}

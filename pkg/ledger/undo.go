@@ -170,7 +170,7 @@ func (p *undoPlan) takeFiling(record *journal.Record, filing step, lost bool) er
 		}
 	case !errors.Is(err, vault.ErrChanged):
 		return refusal("%w", err)
-	case content == nil || (lost && hasID && !bytes.Contains(content, longestLine(filing.edit))):
+	case content == nil || (lost && hasID && !bytes.Contains(content, longestLine(record.ID, filing.edit))):
 		p.remark("its text had already been removed from %s", filing.path)
 	default:
 		return refusal("in %s, %w; put it back as it was, or remove the drop's text yourself", filing.path, err)
