@@ -10,7 +10,7 @@ trap '[ -z "$daemon" ] || { kill "$daemon"; wait "$daemon"; }; rm -rf "$scratch"
 trap 'exit 130' INT TERM
 
 export HOME="$scratch" USERPROFILE="$scratch" XDG_DATA_HOME="$scratch/data" LOCALAPPDATA="$scratch/data"
-export VAULTD_CONFIG="$scratch/config.toml" PATH="$root/bin:$PATH"
+export VAULTD_CONFIG="$scratch/config.toml" PATH="${BIN:-$root/bin}:$PATH"
 cp -R "$root/examples/vault" "$root/examples/drops" "$scratch"
 cd "$scratch"
 

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -36,7 +37,7 @@ type App struct {
 	reader *index.Index
 }
 
-// Open loads the config, which must be complete, and reads nothing else.
+// Open loads the config, which must be complete.
 func Open(flags config.Flags) (*App, error) {
 	cfg, err := config.Load(flags)
 	if err == nil {
@@ -44,6 +45,14 @@ func Open(flags config.Flags) (*App, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	// A config written by hand may give no layout. PARA is plain enough to assume;
+	// the folders of a flat vault need a person's word.
+	if cfg.Layout.Lessons == "" && len(cfg.Layout.Folders) == 0 {
+		if para, ok := vault.New(durable.OS, cfg).DetectPARA("."); ok {
+			cfg.Layout.Language, cfg.Layout.Lessons = para.Language, para.Lessons
+			cfg.Layout.Projects = cmp.Or(cfg.Layout.Projects, para.Projects)
+		}
 	}
 	return New(cfg), nil
 }

@@ -115,6 +115,9 @@ func (r *Receipts) obstacle(name string) string {
 	if !r.app.Running() {
 		return "no daemon is running; start it with: vaultd"
 	}
+	if r.app.Paused() {
+		return ErrPaused.Error()
+	}
 	bulletin := r.app.Bulletin()
 	for _, hold := range bulletin.Held {
 		if hold.File == queue.RawDir+"/"+name {

@@ -17,12 +17,12 @@ func (v *Vault) Detect() (config.Layout, error) {
 	if err != nil {
 		return config.Layout{}, err
 	}
-	if layout, ok := v.detectPARA("."); ok {
+	if layout, ok := v.DetectPARA("."); ok {
 		return layout, nil
 	}
 	layout := config.Layout{Language: config.English, Projects: "Projects"}
 	for _, name := range top.folders {
-		if para, ok := v.detectPARA(name); ok && v.exists(para.Projects) {
+		if para, ok := v.DetectPARA(name); ok && v.exists(para.Projects) {
 			return para, nil
 		}
 		if isProjectsName(name) {
@@ -39,8 +39,8 @@ func (v *Vault) exists(rel string) bool {
 	return err == nil
 }
 
-// detectPARA looks in one folder for a root of lessons, and for projects beside it.
-func (v *Vault) detectPARA(parent string) (config.Layout, bool) {
+// DetectPARA looks in one folder for a root of lessons, and for projects beside it.
+func (v *Vault) DetectPARA(parent string) (config.Layout, bool) {
 	listed, _ := v.list(parent)
 	layout := config.Layout{Language: config.English}
 	for _, name := range listed.folders {
