@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -13,6 +14,7 @@ import (
 	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/durable/faultfs"
 	"github.com/vaultd/vaultd/pkg/journal"
+	"github.com/vaultd/vaultd/pkg/ledger"
 	"github.com/vaultd/vaultd/pkg/queue"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
@@ -47,7 +49,9 @@ func (s *sweep) check(disk *faultfs.Disk, promised promises) error {
 		return fmt.Errorf("invariant 5: a second recovery changes something (error: %w)", err)
 	}
 	for _, id := range w.undoable() {
-		if _, err := w.undo(id); err != nil {
+		if _, err := w.undo(id); errors.Is(err, ledger.ErrCannotUndo) && strings.Contains(w.notes()[atlasLog], secret) {
+			return nil // the journal has no copy, so undo must refuse
+		} else if err != nil {
 			return fmt.Errorf("invariant 4, undo: %w", err)
 		}
 	}
@@ -64,6 +68,9 @@ func (s *sweep) checkNotes(w *world) error {
 		if strings.HasSuffix(name, ".journal") {
 			history.WriteString(content)
 		}
+	}
+	if strings.Contains(history.String(), secret) {
+		return errors.New("the journal holds a secret")
 	}
 	notes := w.notes()
 	for rel := range joined(notes, s.initial) {

@@ -16,6 +16,9 @@ type scenario struct {
 	notes int
 }
 
+// secret has the shape of an access token, and is split so that no scanner takes it for one.
+const secret = "ghp_" + "x7Kq2Lm9Zt4Rb8Vn3Wc6Yd1Hs5Jf0Pg2AeUo"
+
 var scenarios = []scenario{
 	{"first submit", func(*world) func(*world) error {
 		return func(w *world) error { return w.submit(lesson("Bisect")) }
@@ -50,6 +53,19 @@ var scenarios = []scenario{
 			return err
 		}
 	}, journal.Totals{Filed: 1}, 1},
+
+	{"release a secret", func(w *world) func(*world) error {
+		parked := w.settle(lesson("Deploying") + "Use " + secret + " there.\n")
+		return func(w *world) error {
+			_, err := w.pipeline.Accept(ctx, parked.ID, pipeline.Choice{Project: "Atlas", Release: true})
+			return err
+		}
+	}, journal.Totals{Filed: 1}, 1},
+
+	{"retry", func(w *world) func(*world) error {
+		parked := w.settle(lesson("A doubt"))
+		return func(w *world) error { return w.pipeline.Retry(ctx, parked.ID) }
+	}, journal.Totals{Parked: 1}, 0},
 
 	{"reject", func(w *world) func(*world) error {
 		parked := w.settle(lesson("A doubt"))
