@@ -43,6 +43,9 @@ func descriptions(subject, body string) []string {
 		if last, _ := utf8.DecodeLastRuneInString(sentence); !strings.ContainsRune(".!。！", last) {
 			score-- // it only leads into what follows
 		}
+		if strings.Contains(sentence, "://") {
+			score-- // an address is clutter in a property
+		}
 		scores[sentence] = score
 		sentences = append(sentences, sentence)
 	}
@@ -53,9 +56,9 @@ func descriptions(subject, body string) []string {
 	return sentences
 }
 
-// canDescribe leaves out links, which a property shows as clutter or counts twice.
+// canDescribe leaves out links to notes, which would count twice.
 func canDescribe(sentence string) bool {
 	return len(sentence) >= minDescription && utf8.RuneCountInString(sentence) <= maxDescription &&
-		!strings.Contains(sentence, "](") && !strings.Contains(sentence, "[[") && !strings.Contains(sentence, "://") &&
+		strings.Count(sentence, "](") == strings.Count(sentence, "](http") && !strings.Contains(sentence, "[[") &&
 		strings.ContainsFunc(sentence, unicode.IsLetter)
 }

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	english = vault.Languages[config.English]
+	wording = vault.Languages[config.English]
 	day     = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 	bodies  = rapid.Custom(func(t *rapid.T) string {
 		lines := rapid.SliceOfN(rapid.SampledFrom([]string{
@@ -41,8 +41,8 @@ func TestANoteHoldsTheDropsWordsAndValidProperties(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := drop.Drop{Subject: "Subject", Source: value.Draw(t, "source"), Body: bodies.Draw(t, "body")}
 		d.Extra = []drop.Field{{Key: "Type", Text: value.Draw(t, "type"), Quoted: true}, {Key: "type", Text: "again"}}
-		composed, _ := draft.Compose(t.Context(), draft.Request{Drop: d, Topic: "C++", Words: english})
-		note, err := draft.Note(draft.Filing{ID: "ID", Day: day, Drop: d}, composed, "C++", english)
+		composed, _ := draft.Compose(t.Context(), draft.Request{Drop: d, Topic: "C++", Words: wording})
+		note, err := draft.Note(draft.Filing{ID: "ID", Day: day, Drop: d}, composed, "C++", wording)
 		front, body := markdown.Split(note)
 		var properties struct {
 			Source  string   `yaml:"source"`
@@ -115,7 +115,7 @@ func TestARewriteIsUsedOnlyIfFaithful(t *testing.T) {
 		"```sh\nmake -j4":                               false,
 	} {
 		client := scripted(t, map[string]string{"a_context": "", "b_problem": "Slow.", "c_root_cause": "", "d_fix": fix, "e_reuse": ""})
-		got, err := draft.Compose(t.Context(), draft.Request{Drop: d, Words: english, Reading: client.Read(d.Subject, d.Body), Rewrite: true})
+		got, err := draft.Compose(t.Context(), draft.Request{Drop: d, Words: wording, Reading: client.Read(d.Subject, d.Body), Rewrite: true})
 		used := strings.HasPrefix(got.Body, "## Problem\n") && strings.HasSuffix(got.Body, "> make -j4\n> ```") && got.Notice == ""
 		refused := got.Body == d.Body && got.Notice != ""
 		if err != nil || used != faithful || refused == faithful {
@@ -131,7 +131,7 @@ func TestAModelsHeadingsMustBeInOrder(t *testing.T) {
 		d.Body: {"We pushed", "A cable", "It broke"},
 	} {
 		client := scripted(t, map[string][]string{"starts": starts})
-		got, err := draft.Compose(t.Context(), draft.Request{Drop: d, Words: english, Reading: client.Read(d.Subject, d.Body), PlacesHeadings: true})
+		got, err := draft.Compose(t.Context(), draft.Request{Drop: d, Words: wording, Reading: client.Read(d.Subject, d.Body), PlacesHeadings: true})
 		if err != nil || got.Body != want {
 			t.Errorf("%q: got %q, %v", starts, got.Body, err)
 		}

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/kljensen/snowball/english"
+	"github.com/kljensen/snowball/french"
+
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
@@ -16,7 +19,7 @@ import (
 const maxAdded = 3
 
 // chooseTags returns the producer's tags, the folder's, and then a few more: the
-// vault's own first. A new tag must be a word of the drop.
+// vault's own first. A new tag must be a word that the drop dwells on.
 func chooseTags(request Request, suggested []string) []string {
 	d, vocabulary := request.Drop, request.Vocabulary
 	var tags []string
@@ -39,7 +42,7 @@ func chooseTags(request Request, suggested []string) []string {
 		forms := []string{tag, tag + "s", strings.TrimSuffix(tag, "s")}
 		if i := slices.IndexFunc(forms, func(form string) bool { return vocabulary[form] > 0 }); i >= 0 {
 			known = append(known, forms[i])
-		} else if mentions[tag] > 0 && len(tag) > 2 {
+		} else if mentions[tag] >= strongMention && len(tag) > 2 && !english.IsStopWord(tag) && !french.IsStopWord(tag) {
 			coined = append(coined, tag)
 		}
 	}
@@ -62,7 +65,7 @@ const strongMention = 3
 func countMentions(subject, body string) map[string]int {
 	body = body[:min(len(body), describedBytes)]
 	mentions := map[string]int{}
-	for text, weight := range map[string]int{body: 1, subject: strongMention} {
+	for text, weight := range map[string]int{prose(body): 1, subject: strongMention} {
 		words := strings.FieldsFunc(vault.Fold(text), func(r rune) bool { return !isTagRune(r) || r == '/' || r == '-' })
 		for i, word := range words {
 			if mentions[word] += weight; i > 0 {
@@ -74,6 +77,15 @@ func countMentions(subject, body string) map[string]int {
 		mentions[vault.Fold(block.Language)] += strongMention
 	}
 	return mentions
+}
+
+// prose leaves out code, whose sample values are no topics.
+func prose(body string) string {
+	var text strings.Builder
+	for _, passage := range markdown.Prose([]byte(body)) {
+		text.WriteString(body[passage.Start:passage.Start+len(passage.Text)] + "\n")
+	}
+	return text.String()
 }
 
 // asTag spells text as Obsidian allows a tag to be, or returns "".
