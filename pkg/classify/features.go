@@ -14,26 +14,26 @@ import (
 // The features of an option. All folders share one weight per feature, so what
 // is learnt on full folders carries over to small and new ones.
 const (
-	wordScore = iota
-	wordCentroid
-	wordsOfMachine
-	nearCorrection
+	wordScore      = iota // the folder's SVM
+	wordCentroid          // the likeness to its average note
+	wordsOfMachine        // both of those, as far as they rest on a machine's filings
+	nearCorrection        // the likeness to a note that a person moved there
 	folderSize
-	folderThin
+	folderThin // 1 for an empty folder, towards 0 for a full one
 	nameInSubject
 	nameInProse
 	nameInCode
 	nameOnFence
 	namePart
-	nameOfThinFolder
-	nameOrdinary
-	nameReliability
-	nameExpected
+	nameOfThinFolder // a name counts for more where there is little else
+	nameOrdinary     // but less if it is no tool's and is said in passing
+	nameReliability  // how often notes that name the folder belong in it
+	nameExpected     // it is not named, though its notes mostly name it
 	glossTerms
 	noneOfThese
 	noneAmongMany
-	strangerNamed
-	textFeatures // those above need no embedding
+	strangerNamed // a well-known tool that has no folder
+	textFeatures  // those above need no embedding
 )
 
 const (
@@ -48,30 +48,30 @@ const (
 
 // folderPrior holds the cautious built-in weights.
 var folderPrior = []belief{
-	wordScore:         {K("w0", 7), 1.5},
-	wordCentroid:      {K("w1", 8), 2.5},
-	wordsOfMachine:    {K("wm", -7), 0.5},
+	wordScore:         {7, 1.5},
+	wordCentroid:      {8, 2.5},
+	wordsOfMachine:    {-7, 0.5},
 	nearCorrection:    {25, 1},
-	folderSize:        {K("w4", -0.3), 0.25},
-	folderThin:        {K("w5", -0.5), 0.7},
-	nameInSubject:     {K("w6", 0.3), 0.6},
-	nameInProse:       {K("w7", 1.4), 0.4},
-	nameInCode:        {K("w8", 0.3), 0.3},
-	nameOnFence:       {K("w9", 0.7), 0.5},
-	namePart:          {K("w10", 1), 0.3},
-	nameOfThinFolder:  {K("w11", 2.8), 0.7},
-	nameOrdinary:      {K("wo", -2), 0.7},
-	nameReliability:   {K("w12", 0.2), 0.2},
-	nameExpected:      {K("w13", 0.8), 0.3},
-	glossTerms:        {K("w14", 3), 0.7},
-	noneOfThese:       {K("w15", 1.2), 0.7},
-	noneAmongMany:     {K("w16", 0.7), 0.1},
-	strangerNamed:     {K("ws", 1.1), 0.3},
-	meaningOfName:     {K("w17", 0), 0.3},
-	meaningOfThinName: {K("w18", 0.8), 0.3},
-	meaningCentroid:   {K("w19", 2), 2},
-	noneWithMeaning:   {K("wn", 0.8), 0.3},
-	meaningNearest:    {K("w20", 1), 2},
+	folderSize:        {-0.3, 0.25},
+	folderThin:        {-0.5, 0.7},
+	nameInSubject:     {0.3, 0.6},
+	nameInProse:       {1.4, 0.4},
+	nameInCode:        {0.3, 0.3},
+	nameOnFence:       {0.7, 0.5},
+	namePart:          {1, 0.3},
+	nameOfThinFolder:  {2.8, 0.7},
+	nameOrdinary:      {-2, 0.7},
+	nameReliability:   {0.2, 0.2},
+	nameExpected:      {0.8, 0.3},
+	glossTerms:        {3, 0.7},
+	noneOfThese:       {1.2, 0.7},
+	noneAmongMany:     {0.7, 0.1},
+	strangerNamed:     {1.1, 0.3},
+	meaningOfName:     {0, 0.3},
+	meaningOfThinName: {0.8, 0.3},
+	meaningCentroid:   {2, 2},
+	noneWithMeaning:   {0.8, 0.3},
+	meaningNearest:    {1, 2},
 }
 
 const (

@@ -17,8 +17,8 @@ const (
 )
 
 var (
-	topicOpinionPrior = []belief{vaultOdds: {K("m0", 1), 0.1}, modelOdds: {K("m1", 0.3), 0.3}, modelOddsIfThin: {K("m2", 0.3), 0.3}, modelBias: {K("m3", -0.3), 0.5}}
-	scopeOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {K("ms", 0.3), 0.3}, modelOddsIfThin: {0, 1}, modelBias: {0, 0.5}}
+	topicOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {0.15, 0.3}, modelOddsIfThin: {0.45, 0.3}, modelBias: {-0.2, 0.5}}
+	scopeOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {0.3, 0.3}, modelOddsIfThin: {0, 1}, modelBias: {0, 0.5}}
 )
 
 const (
@@ -38,7 +38,8 @@ type panel struct {
 	fusion
 	ask func(about string, r ranking) Question
 	// thin says for each class how little the vault knows of it, from 0 to 1.
-	thin     func(class int) float64
+	thin func(class int) float64
+	// wariness is passed to threshold.
 	wariness float64
 
 	// revision weighs an opinion. It is nil if the model has proved useless.
@@ -65,9 +66,6 @@ func (p *panel) calibrate(prior []belief, dial float64, opinions Opinions) {
 		}
 	}
 	p.answered, p.revision = len(choices), fit(prior, choices)
-	if Debug != nil && len(choices) > 0 {
-		Debug(append(slices.Clone(p.revision), float64(len(choices))))
-	}
 	if len(choices) >= minOpinions && useless(prior, p.revision, choices) {
 		p.revision, heard = nil, nil
 	}
@@ -98,7 +96,7 @@ func (p *panel) rows(r ranking, q Question, opinion Opinion) [][]float64 {
 	for i, o := range r {
 		rows[i] = make([]float64, opinionFeatures)
 		rows[i][vaultOdds] = math.Log(o.Probability + math.SmallestNonzeroFloat64)
-		if o.Class == p.fallback(r) {
+		if o.Class == fallback(r) {
 			rows[i][modelBias] = 1
 		}
 		if o.Class != none {
@@ -109,8 +107,8 @@ func (p *panel) rows(r ranking, q Question, opinion Opinion) [][]float64 {
 	return rows
 }
 
-// fallback is the class that modelBias shifts: none, if that is an option.
-func (*panel) fallback(r ranking) int {
+// fallback is the class that modelBias shifts: none if that is an option, else reusable.
+func fallback(r ranking) int {
 	return slices.MinFunc(r, func(a, b odds) int { return cmp.Compare(a.Class, b.Class) }).Class
 }
 

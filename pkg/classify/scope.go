@@ -21,17 +21,21 @@ const (
 )
 
 var scopePrior = []belief{
-	scopeBase:    {K("s0", -1), 0.5},
-	verdictCues:  {K("s1", 3), 0.5},
-	planningCues: {K("s2", 1.4), 0.5},
-	teachingCues: {K("s3", -1.6), 0.5},
-	holdsCode:    {K("s4", -1), 0.5},
+	scopeBase:    {-1, 0.5},
+	verdictCues:  {3, 0.5},
+	planningCues: {1.4, 0.5},
+	teachingCues: {-1.6, 0.5},
+	holdsCode:    {-1, 0.5},
 	namesProject: {1, 0.2},
-	voiceScore:   {K("s6", 1), K("s6s", 0.3)},
+	voiceScore:   {1, 0.3},
 }
 
-// minVoices is the fewest texts of each scope that the vault's own words are learnt from.
-const minVoices = 5
+const (
+	// minVoices is the fewest texts of each scope that the vault's own words are learnt from.
+	minVoices = 5
+	// maxImbalance bounds one scope's texts against the other's, or every drop would lean its way.
+	maxImbalance = 3
+)
 
 // scopes is what the vault shows about lessons against project entries.
 type scopes struct {
@@ -65,8 +69,7 @@ func trainScopes(voices []voice) *scopes {
 		if min(len(lessons), len(entries)) < minVoices {
 			return b
 		}
-		// With far more of one scope, every text would lean its way.
-		lessons, entries = lessons[:min(len(lessons), int(K("bal", 3))*len(entries))], entries[:min(len(entries), 3*len(lessons))]
+		lessons, entries = lessons[:min(len(lessons), maxImbalance*len(entries))], entries[:min(len(entries), maxImbalance*len(lessons))]
 		return [2]boundary{solver.separate(lessons, entries), solver.separate(entries, lessons)}
 	}
 	s.Boundaries = train(split{})

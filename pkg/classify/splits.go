@@ -19,7 +19,7 @@ const (
 
 // trust is a note's weight in training. A machine's filings mostly repeat what
 // the classifier already believed, and a person's correction must outweigh them.
-var trust = [...]float32{Person: 1, Reviewed: 3, Machine: float32(K("mt", 0.3))}
+var trust = [...]float32{Person: 1, Reviewed: 3, Machine: 0.3}
 
 // sample is a labelled text. Samples come in an order unrelated to their class.
 type sample struct {
@@ -115,7 +115,7 @@ func topicSplits(samples []sample, folders int) []split {
 		}
 	}
 	// By the rule of succession, the fewer the folders, the more drops fit none.
-	misfits := total * min(K("mis", 2)/float64(folders), 1.0/3)
+	misfits := total * min(2/float64(folders), 1.0/3)
 	groups := min(foldCount, len(members))
 	used := min(groups, (enoughHeldOut*groups+len(members)-1)/len(members))
 	perFolder := misfits * float64(groups) / float64(used*len(members))
@@ -142,6 +142,6 @@ func (s *split) holdOut(notes []uint32, samples []sample, weight float64) {
 	}
 	for _, n := range tested {
 		each := min(1, weight/float64(len(tested)))
-		s.tests = append(s.tests, test{n, each, true}, test{n, each * K("emp", 0.5), false})
+		s.tests = append(s.tests, test{n, each, true}, test{n, each / 2, false})
 	}
 }

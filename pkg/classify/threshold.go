@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-var (
+const (
 	// margin is how many standard errors below the dial the threshold aims.
-	margin = K("z", 1.1)
+	margin = 1.1
 	// assumedOutcomes is the weight of the assumption that the probabilities
 	// are true, before any trial. It halves with the first fadeOutcomes trials.
-	assumedOutcomes, fadeOutcomes = K("assumed", 60), K("fade", 25)
+	assumedOutcomes, fadeOutcomes = 60, 25
 	// maxRisk bounds one filing's chance of being wrong, in multiples of the dial.
-	maxRisk = K("risk", 6)
+	maxRisk = 6
 )
 
 // never is a threshold that no probability passes.

@@ -69,8 +69,6 @@ func (t trial) outcome(r ranking) outcome {
 	return outcome{confidence: best.Probability, weight: t.Weight, wrong: best.Class != t.Truth}
 }
 
-var Debug func([]float64)
-
 // fuse fits the weights to the exams, and records how they then fare.
 func fuse(prior []belief, exams []exam) fusion {
 	choices := make([]choice, len(exams))
@@ -78,9 +76,6 @@ func fuse(prior []belief, exams []exam) fusion {
 		choices[i] = e.choice
 	}
 	f := fusion{Weights: fit(prior, choices)}
-	if Debug != nil && len(exams) > 0 {
-		Debug(f.Weights)
-	}
 	for _, e := range exams {
 		r := rank(e.classes, probabilities(f.Weights, e.options))
 		f.Trials = append(f.Trials, trial{e.key, r, e.classes[e.chosen], e.weight})
