@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vaultd/vaultd/pkg/agents"
+	"github.com/vaultd/vaultd/pkg/app"
 	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/console"
 	"github.com/vaultd/vaultd/pkg/drop"
@@ -42,12 +44,12 @@ func newAgentsInstall(e *console.Env) *cobra.Command {
 			strings.Join(agents.Names(), ", ") + ".\nIt shows a diff and changes nothing until --yes. Each changed file is backed up.",
 		Example:   "  vaultctl agents install\n  vaultctl agents install claude codex --guard --yes",
 		ValidArgs: agents.Names(),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: e.Run(func(_ context.Context, a *app.App, args []string) error {
 			mode, names, err := guard.resolve(args)
 			if err != nil {
 				return err
 			}
-			setup, err := agentSetup(e)
+			setup, err := agentSetup(e, a.Config)
 			if err != nil {
 				return err
 			}
@@ -58,7 +60,7 @@ func newAgentsInstall(e *console.Env) *cobra.Command {
 				return errors.New("found no coding agent; name one of: " + strings.Join(agents.Names(), ", "))
 			}
 			return runAgentPlan(e, setup.Install, names, yes, installAdvice(setup, names))
-		},
+		}),
 	}
 	command.Flags().BoolVar(&yes, "yes", false, "make the changes")
 	guard.bind(command)
@@ -73,7 +75,11 @@ func newAgentsUninstall(e *console.Env) *cobra.Command {
 		Example:   "  vaultctl agents uninstall\n  vaultctl agents uninstall gemini --yes",
 		ValidArgs: agents.Names(),
 		RunE: func(_ *cobra.Command, names []string) error {
-			setup, err := agentSetup(e)
+			cfg, err := config.Load(e.Flags)
+			if err != nil {
+				return err
+			}
+			setup, err := agentSetup(e, cfg)
 			if err != nil {
 				return err
 			}
@@ -87,12 +93,11 @@ func newAgentsUninstall(e *console.Env) *cobra.Command {
 	return command
 }
 
-func agentSetup(e *console.Env) (agents.Setup, error) {
-	cfg, configErr := config.Load(e.Flags)
+func agentSetup(e *console.Env, cfg config.Config) (agents.Setup, error) {
 	home, homeErr := os.UserHomeDir()
 	data, dataErr := config.DataHome()
 	program, programErr := os.Executable()
-	if err := errors.Join(configErr, homeErr, dataErr, programErr); err != nil {
+	if err := errors.Join(homeErr, dataErr, programErr); err != nil {
 		return agents.Setup{}, err
 	}
 	return agents.Setup{

@@ -14,8 +14,7 @@ const maxLineLength = 300
 
 // briefing returns at most three lines, and only those that apply.
 func briefing(ctx context.Context, a *app.App, dir string) (string, error) {
-	var flushErr error
-	//FLUSH
+	_, flushErr := a.Flush(ctx)
 	status, err := a.Status()
 	if err != nil {
 		return "", err

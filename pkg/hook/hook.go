@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/app"
+	"github.com/vaultd/vaultd/pkg/console"
 )
 
 const (
@@ -41,13 +43,17 @@ func Run(ctx context.Context, a *app.App, options Options, input io.Reader, outp
 	if err := json.NewDecoder(io.LimitReader(input, maxEventSize)).Decode(&e); err != nil {
 		return fmt.Errorf("expected an agent's hook event as JSON on standard input: %w", err)
 	}
+	// An event without a folder happened in the hook's own.
+	if e.Dir, err = filepath.Abs(e.Dir); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	text, err := answer(ctx, a, options, e)
 	if text == "" {
 		return err
 	}
-	return errors.Join(err, json.NewEncoder(output).Encode(e.replyWith(text)))
+	return errors.Join(err, console.WriteJSON(output, e.replyWith(text)))
 }
 
 func answer(ctx context.Context, a *app.App, options Options, e event) (string, error) {

@@ -36,10 +36,10 @@ func Serve(ctx context.Context, options Options) error {
 	add(s, readTool)
 	add(s, graphTool)
 	add(s, statusTool)
-	//REVIEWS
+	add(s, listReviewsTool)
 	if !options.ReadOnly {
 		add(s, rememberTool)
-		//RESOLVE
+		add(s, resolveReviewTool)
 	}
 	return s.Run(ctx, &mcp.StdioTransport{})
 }
