@@ -8,10 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kljensen/snowball/english"
-	"github.com/kljensen/snowball/french"
-
 	"github.com/vaultd/vaultd/pkg/markdown"
+	"github.com/vaultd/vaultd/pkg/terms"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
@@ -42,7 +40,7 @@ func chooseTags(request Request, suggested []string) []string {
 		forms := []string{tag, tag + "s", strings.TrimSuffix(tag, "s")}
 		if i := slices.IndexFunc(forms, func(form string) bool { return vocabulary[form] > 0 }); i >= 0 {
 			known = append(known, forms[i])
-		} else if mentions[tag] >= strongMention && len(tag) > 2 && !english.IsStopWord(tag) && !french.IsStopWord(tag) {
+		} else if mentions[tag] >= strongMention && len(tag) > 2 && !terms.IsFunctionWord(tag) {
 			coined = append(coined, tag)
 		}
 	}

@@ -50,7 +50,8 @@ func cutBlock(text string) (block, body string) {
 	if err != nil {
 		return "", text
 	}
-	_, inside, _ := strings.Cut(text[strings.Index(text, "---"):], "\n")
+	_, opened, _ := strings.Cut(text, "---")
+	_, inside, _ := strings.Cut(opened, "\n")
 	return inside[:size], text[len(text)-len(rest):]
 }
 
