@@ -26,6 +26,7 @@ func recallCommands(e *console.Env) []*cobra.Command {
 
 func newSearch(e *console.Env) *cobra.Command {
 	query := search.Query{Limit: search.DefaultLimit}
+	var since, until moment
 	command := &cobra.Command{
 		Use:   "search QUERY...",
 		Short: "Find lessons, project entries and drops that are not filed yet",
@@ -46,6 +47,7 @@ everything after "--".`,
 			if help, _ := command.Flags().GetBool("help"); help {
 				return command.Help()
 			}
+			query.Filter.Since, query.Filter.Until = dayOf(since), dayOf(until)
 			return e.Run(func(ctx context.Context, a *app.App, words []string) error {
 				return runSearch(ctx, e, a, query, words)
 			})(command, words)
@@ -57,8 +59,8 @@ everything after "--".`,
 	flags.StringVar(&query.Filter.Project, "project", "", "only the project `NAME`, and the lessons that name it")
 	flags.StringVar(&query.Filter.Folder, "folder", "", "only the folder `NAME` and its subfolders")
 	flags.StringVar(&query.Filter.Tag, "tag", "", "only notes with `TAG`, or a tag nested under it")
-	flags.TimeVar(&query.Filter.Since, "since", time.Time{}, []string{time.DateOnly}, "only from `YYYY-MM-DD` on")
-	flags.TimeVar(&query.Filter.Until, "until", time.Time{}, []string{time.DateOnly}, "only up to `YYYY-MM-DD`")
+	flags.Var(&since, "since", "only from the day of `WHEN` on: 2026-03-01, or 48h ago")
+	flags.Var(&until, "until", "only up to the day of `WHEN`")
 	return command
 }
 
@@ -105,6 +107,14 @@ func runSearch(ctx context.Context, e *console.Env, a *app.App, query search.Que
 		linked = a.Vault
 	}
 	return e.Report(report, func(w io.Writer) { fmt.Fprint(w, report.TextWithLinks(linked)) })
+}
+
+// dayOf gives a moment the form of a note's date.
+func dayOf(m moment) time.Time {
+	if m.IsZero() {
+		return time.Time{}
+	}
+	return index.Day(m.Time)
 }
 
 // positive is a flag that takes a whole number above zero.

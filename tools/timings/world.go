@@ -81,7 +81,7 @@ func (w *world) newDrop(header drop.Header) string {
 
 func noteName(i int) string { return fmt.Sprintf("note-%d", i) }
 
-// writeNotes links each note to an earlier one, and one in a hundred to nothing.
+// writeNotes links each note to an earlier one, and one in a hundred to nothing too.
 func (w *world) writeNotes() error {
 	for i := range w.notes {
 		lesson, target := w.lesson(), noteName(i/2)
@@ -89,7 +89,7 @@ func (w *world) writeNotes() error {
 		case i == 0:
 			lesson.Body += "\n" + failure + "\n"
 		case i%100 == 1:
-			target = "lost-" + target
+			lesson.Body += "\n[[lost-" + target + "]]\n"
 		}
 		content := fmt.Sprintf("---\ntags: [tag%d]\n---\n# %s\n\n%s\nSee [[%s]].\n", i%200, lesson.Subject, lesson.Body, target)
 		if err := write(filepath.Join(w.cfg.Vault, lesson.Folder, noteName(i)+".md"), content); err != nil {
