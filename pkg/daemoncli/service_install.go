@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/user"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -117,6 +118,9 @@ func startService(ctx context.Context, a *app.App, manager service.Manager) erro
 	}
 	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); {
 		if bulletin := a.Bulletin(); bulletin.PID != earlier && a.Running() {
+			if strings.Contains(bulletin.Blocked, a.Config.Vault) {
+				return fmt.Errorf("it cannot read the vault: %s", bulletin.Blocked)
+			}
 			return nil
 		}
 		select {
