@@ -145,12 +145,14 @@ func (w *world) workOffBacklog(ctx context.Context, t *table) error {
 		return err
 	}
 	t.median("With the backlog: `status`", w.ctl(ctx, "", "", "status"))
-	start := time.Now()
-	_, err := w.output(ctx, "", "vaultd", "--once")
-	elapsed := time.Since(start)
-	if err == nil {
-		err = w.ctl(ctx, "", `"pending":0`, "status", "--json")()
+	start, once := time.Now(), w.command(ctx, "vaultd", "--once")
+	if output, err := once.CombinedOutput(); err != nil {
+		return fmt.Errorf("vaultd --once: %w: %s", err, output[max(0, len(output)-400):])
 	}
-	t.set("The backlog, by `vaultd --once` with its start", fmt.Sprintf("%.0f drops/s", float64(w.backlog())/elapsed.Seconds()), err)
-	return ctx.Err()
+	drops, elapsed := float64(w.backlog()), time.Since(start)
+	err := w.ctl(ctx, "", `"pending":0`, "status", "--json")()
+	t.set("The backlog, by `vaultd --once` with its start", fmt.Sprintf("%.0f drops/s", drops/elapsed.Seconds()), err)
+	processor := once.ProcessState.UserTime() + once.ProcessState.SystemTime()
+	t.set("The same: processor time per drop", fmt.Sprintf("%.1f ms", processor.Seconds()*1000/drops), err)
+	return nil
 }
