@@ -76,7 +76,7 @@ func serviceSpec(e *console.Env, a *app.App, logonTask bool) (service.Spec, erro
 		return spec, nil
 	}
 	if !console.Interactive() {
-		return spec, errors.New(windowsNeeds + "; run this at a terminal, or add --logon-task")
+		return spec, fmt.Errorf("run this at a terminal, or add --logon-task.\n%s", windowsNeeds)
 	}
 	if spec.LogonTask = console.Confirm(windowsNeeds+".\nInstall a logon task instead?", false); spec.LogonTask {
 		return spec, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -36,14 +37,14 @@ var listReviewsTool = tool[struct{}]{
 			fmt.Fprintf(&text, "Only the user can review %d more, with: vaultctl review\n", held)
 		}
 		for _, review := range shown {
-			text.WriteString(describe(review))
+			describe(&text, review)
 		}
 		return text.String(), nil
 	},
 }
 
-func describe(review pipeline.Review) string {
-	text := fmt.Sprintf("\n%s %s\n  file: %s\n  parked: %s\n  begins: %s\n", review.ID, plain.Clip(plain.Line(review.Subject), excerptLength),
+func describe(w io.Writer, review pipeline.Review) {
+	fmt.Fprintf(w, "\n%s %s\n  file: %s\n  parked: %s\n  begins: %s\n", review.ID, plain.Clip(plain.Line(review.Subject), excerptLength),
 		review.File, plain.Line(review.Reason), plain.Clip(plain.Line(review.Text), excerptLength))
 	for _, place := range review.Suggestions {
 		label := "folder " + place.Folder
@@ -53,9 +54,8 @@ func describe(review pipeline.Review) string {
 		if place.New {
 			label = "new " + label
 		}
-		text += fmt.Sprintf("  %.0f%% %s\n", 100*place.Probability, plain.Line(label))
+		fmt.Fprintf(w, "  %.0f%% %s\n", 100*place.Probability, plain.Line(label))
 	}
-	return text
 }
 
 type resolveInput struct {
