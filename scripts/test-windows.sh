@@ -30,4 +30,6 @@ printf 'package windows\n\nfunc init() { TestDeleteatFallback = true }\n' >"$WIN
 printf '{"Replace": {"%s": "%s"}}\n' \
   "$(go env GOROOT)/src/internal/syscall/windows/wine.go" "$WINEPREFIX/delete.go" >"$WINEPREFIX/overlay.json"
 
-GOOS=windows GOARCH=amd64 go test -overlay "$WINEPREFIX/overlay.json" -exec wine -vet=off "$@"
+# The agents script makes junctions, which Wine 8 cannot.
+GOOS=windows GOARCH=amd64 go test -overlay "$WINEPREFIX/overlay.json" -exec wine -vet=off \
+  -skip 'TestScripts/^agents$' "$@"

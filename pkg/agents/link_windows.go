@@ -16,5 +16,8 @@ func linkFolder(target, link string) error {
 	if printed, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("mklink: %w: %s", err, printed)
 	}
+	if _, err := os.Readlink(link); err != nil {
+		return fmt.Errorf("mklink made no junction; the home folder must be on NTFS: %w", err)
+	}
 	return nil
 }
