@@ -37,7 +37,7 @@ func ReadAll(file File, limit int64) ([]byte, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case !info.Mode().IsRegular():
+	case !IsFile(info.Mode()):
 		return nil, ErrNotRegular
 	case info.Size() > limit:
 		return nil, ErrTooLarge
@@ -51,6 +51,10 @@ func ReadAll(file File, limit int64) ([]byte, error) {
 	}
 	return content.Bytes(), nil
 }
+
+// IsFile is fs.FileMode.IsRegular, except that it admits the placeholders of
+// OneDrive and the like, which Windows calls irregular and fetches when read.
+func IsFile(mode fs.FileMode) bool { return mode.Type()&^fs.ModeIrregular == 0 }
 
 // Exists reports whether anything, even a dangling link, has that name.
 func Exists(fsys FS, name string) (bool, error) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/journal"
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/vault"
@@ -53,7 +54,7 @@ func findNotes(v *vault.Vault, record *journal.Record, edit vault.Edit) ([]strin
 	trace := traceOf(record.ID, edit)
 	var found []string
 	err := v.Walk(".", func(rel string, entry fs.DirEntry) error {
-		if !entry.Type().IsRegular() || !vault.IsNote(rel) {
+		if !durable.IsFile(entry.Type()) || !vault.IsNote(rel) {
 			return nil
 		}
 		// The margin covers file systems that keep coarse or local times.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/plain"
 )
 
@@ -38,7 +39,7 @@ func (o *Outbox) Parked() ([]string, error) {
 	entries, err := o.list(ReviewDir)
 	var paths []string
 	for _, entry := range entries {
-		if entry.Type().IsRegular() && !isTemporary(entry.Name()) {
+		if durable.IsFile(entry.Type()) && !isTemporary(entry.Name()) {
 			paths = append(paths, ReviewDir+"/"+entry.Name())
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/vaultd/vaultd/pkg/durable"
 )
 
 // Item is a file that waits in raw/, or at the top of the outbox.
@@ -102,11 +104,10 @@ func (o *Outbox) scanDir(dir string, inbox *Inbox) error {
 }
 
 func (in *Inbox) add(rel string, entry fs.DirEntry) {
-	// Windows calls a cloud placeholder irregular; reading it fetches it.
-	switch kind := entry.Type() &^ fs.ModeIrregular; {
+	switch kind := entry.Type(); {
 	case kind&fs.ModeSymlink != 0:
 		in.refuse(rel, "a link, which is never followed; put the file itself here")
-	case kind != 0:
+	case !durable.IsFile(kind):
 		in.refuse(rel, "not a regular file; remove it")
 	case !isText(rel):
 		in.refuse(rel, "not a .md, .markdown or .txt file; rename it if it is text, else move it away")

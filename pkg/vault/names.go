@@ -12,6 +12,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/vaultd/vaultd/pkg/durable"
 )
 
 // maxSlugBytes leaves room for a date, a number and a folder within Windows' limits.
@@ -103,7 +105,7 @@ func (v *Vault) Resolve(typed string) (string, error) {
 			case err != nil:
 				return "", err
 			case !exists:
-			case entry.Type()&fs.ModeSymlink != 0 || (!entry.IsDir() && !entry.Type().IsRegular()):
+			case isLink(entry, i == len(names)-1):
 				return unsafe("goes through a link, which may leave the vault")
 			case i < len(names)-1 && !entry.IsDir():
 				return unsafe("uses a file as a folder")
@@ -117,6 +119,15 @@ func (v *Vault) Resolve(typed string) (string, error) {
 		resolved = path.Join(resolved, name)
 	}
 	return resolved, nil
+}
+
+// isLink also recognises a Windows junction, which looks like a cloud placeholder
+// but is never the note at the end of a path.
+func isLink(entry fs.DirEntry, last bool) bool {
+	if entry.IsDir() || entry.Type().IsRegular() {
+		return false
+	}
+	return !last || !IsNote(entry.Name()) || !durable.IsFile(entry.Type())
 }
 
 // lookup finds a name in a folder: exactly if it can, else ignoring case.
