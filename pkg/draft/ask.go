@@ -3,7 +3,6 @@ package draft
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 )
 
 const (
-	tagsSchema = `"tags":{"type":"array","items":{"type":"string","maxLength":24},"minItems":1,"maxItems":2}`
+	tagsSchema = `{"type":"array","items":{"type":"string","maxLength":24},"minItems":1,"maxItems":2}`
 	// maxOffered is how many sentences the model chooses its description from.
 	maxOffered = 3
 )
@@ -23,34 +22,29 @@ type suggestion struct {
 	tags        []string
 }
 
-// ask is the DRAFT call. A sentence is named by its first words, which the schema
-// lists, so it costs neither prompt nor more than a few tokens to choose one.
-func ask(ctx context.Context, reading *llm.Reading, d drop.Drop, candidates []string) (suggestion, error) {
+// ask is DRAFT's part of the reading. Two bare answers cost fewer tokens than one
+// object, and a small model given both tasks at once takes its tags from the question.
+func ask(ctx context.Context, reading *llm.Reading, d drop.Drop, candidates []string) (said suggestion, err error) {
+	tags := llm.Question{Text: "Two one-word tags, as a one-line JSON list.", Schema: json.RawMessage(tagsSchema), MaxTokens: 96}
+	if err := reading.Ask(ctx, tags, &said.tags); err != nil {
+		return suggestion{}, err
+	}
 	excerpt := llm.Excerpt(d.Subject, d.Body)
 	offered := slices.DeleteFunc(slices.Clone(candidates), func(sentence string) bool {
 		return !strings.Contains(excerpt, opening(sentence, 4))
 	})
-	offered = offered[:min(len(offered), maxOffered)]
-	question := llm.Question{
-		Text:      "JSON: two one-word tags.",
-		Schema:    json.RawMessage(`{"type":"object","properties":{` + tagsSchema + `},"required":["tags"]}`),
-		MaxTokens: 96,
+	// A sentence is named by its first words, which only the schema lists.
+	names := openings(offered[:min(len(offered), maxOffered)])
+	if len(names) < 2 {
+		return said, nil
 	}
-	names := openings(offered)
-	if len(names) > 1 {
-		question.Text = "JSON: how the key sentence starts, and two one-word tags."
-		question.Schema = fmt.Appendf(nil, `{"type":"object","properties":{"key":%s,%s},"required":["key","tags"]}`, enumOf(names), tagsSchema)
+	var name string
+	sentence := llm.Question{Text: "Quote the main sentence of the note above.", Schema: enumOf(names), MaxTokens: 96}
+	if err := reading.Ask(ctx, sentence, &name); err != nil {
+		return suggestion{}, err
 	}
-	var reply struct {
-		Key  string   `json:"key"`
-		Tags []string `json:"tags"`
-	}
-	err := reading.Ask(ctx, question, &reply)
-	said := suggestion{tags: reply.Tags}
-	if i := slices.Index(names, reply.Key); i >= 0 {
-		said.description = offered[i]
-	}
-	return said, err
+	said.description = offered[slices.Index(names, name)]
+	return said, nil
 }
 
 // openings returns the fewest first words that tell texts apart, or nil if a few do not.
