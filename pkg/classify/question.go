@@ -2,6 +2,7 @@ package classify
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -50,9 +51,7 @@ func (o Opinions) Record(q Question, opinion Opinion) {
 	if o[q.key()] == nil {
 		o[q.key()] = Opinion{}
 	}
-	for option, share := range opinion {
-		o[q.key()][option] = share
-	}
+	maps.Copy(o[q.key()], opinion)
 }
 
 func newQuestion(about, text string, r ranking, labels func(int) string) Question {

@@ -11,7 +11,7 @@ const (
 	// testsPerHeldOut bounds the notes tested from a folder that is held out.
 	testsPerHeldOut = 8
 	// minFolders is the fewest folders with notes that say how folders differ.
-	minFolders = 3
+	minFolders = 2
 	// reviewedShare bounds the weight of reviewed notes against a person's own.
 	// They are the drops that were hard, not a fair sample.
 	reviewedShare = 0.25

@@ -60,10 +60,10 @@ func threshold(outcomes []outcome, dial, wariness float64) float64 {
 
 // assumed stands in for the trials that a small vault cannot supply: outcomes
 // spread evenly over the log-odds, each wrong as often as it says.
-func assumed(real []outcome) []outcome {
+func assumed(tried []outcome) []outcome {
 	const count, highestOdds = 100, 7.0
 	total := 0.0
-	for _, o := range real {
+	for _, o := range tried {
 		total += o.weight
 	}
 	weight := assumedOutcomes * fadeOutcomes / (fadeOutcomes + total) / count
