@@ -15,6 +15,7 @@ import (
 	"github.com/vaultd/vaultd/pkg/journal"
 	"github.com/vaultd/vaultd/pkg/pipeline"
 	"github.com/vaultd/vaultd/pkg/plain"
+	"github.com/vaultd/vaultd/pkg/reviewui"
 )
 
 func newReview(e *console.Env) *cobra.Command {
@@ -26,7 +27,7 @@ func newReview(e *console.Env) *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: e.Run(func(ctx context.Context, a *app.App, _ []string) error {
 			if console.Interactive() && !e.JSON {
-				return nil // PENDING-UI
+				return reviewui.Run(ctx, a)
 			}
 			return listReviews(ctx, e, a)
 		}),
