@@ -82,7 +82,7 @@ func TestOnlyOneOfManyClaimsAName(t *testing.T) {
 	dir := t.TempDir()
 	var won atomic.Int32
 	var movers sync.WaitGroup
-	for _, name := range strings.Split("abcdefgh", "") {
+	for name := range strings.SplitSeq("abcdefgh", "") {
 		check(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))
 		movers.Go(func() {
 			if durable.Move(durable.OS, filepath.Join(dir, name), filepath.Join(dir, "target")) == nil {

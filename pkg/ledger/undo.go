@@ -170,6 +170,8 @@ func (p *undoPlan) takeFiling(record *journal.Record, filing step, lost bool) er
 		}
 	case !errors.Is(err, vault.ErrChanged):
 		return refusal("%w", err)
+	case bytes.IndexByte(content, 0) >= 0:
+		return refusal("%s is no longer saved as UTF-8; save it so", filing.path)
 	case content == nil || (lost && hasID && !bytes.Contains(content, longestLine(record.ID, filing.edit))):
 		p.remark("its text had already been removed from %s", filing.path)
 	default:

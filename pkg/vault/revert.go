@@ -113,11 +113,9 @@ func (r *reversal) dismantle(h Hunk) (needed bool) {
 	if missing != "" {
 		return false
 	}
-	rest := r.text
+	_, rest := markdown.Split(r.text)
 	if len(found) > 0 {
 		rest = r.text[found[len(found)-1].end:]
-	} else {
-		_, rest = markdown.Split(r.text)
 	}
 	if rest = bytes.TrimLeft(rest, blanks); len(rest) > 0 {
 		level := headingLevel(rest)

@@ -39,7 +39,7 @@ type Op struct {
 	Name string
 }
 
-// ErrSkip, from Disk.Before, makes a sync report success and do nothing.
+// ErrSkip makes a sync report success and do nothing, when Disk.Before returns it.
 var ErrSkip = errors.New("skip this sync")
 
 // Disk is a file system in memory. It is not safe for concurrent use.
