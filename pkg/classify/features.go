@@ -17,6 +17,7 @@ const (
 	wordScore      = iota // the folder's SVM
 	wordCentroid          // the likeness to its average note
 	wordsOfMachine        // both of those, as far as they rest on a machine's filings
+	wordsUnopposed        // and as far as few other folders have notes to set against them
 	nearCorrection        // the likeness to a note that a person moved there
 	folderSize
 	folderThin // 1 for an empty folder, towards 0 for a full one
@@ -51,6 +52,7 @@ var folderPrior = []belief{
 	wordScore:         {7, 1.5},
 	wordCentroid:      {8, 2.5},
 	wordsOfMachine:    {-7, 0.5},
+	wordsUnopposed:    {-4, 1.5},
 	nearCorrection:    {25, 1},
 	folderSize:        {-0.3, 0.25},
 	folderThin:        {-0.5, 0.7},
@@ -66,11 +68,11 @@ var folderPrior = []belief{
 	glossTerms:        {3, 0.7},
 	noneOfThese:       {1.2, 0.7},
 	noneAmongMany:     {0.7, 0.1},
-	strangerNamed:     {1.1, 0.3},
+	strangerNamed:     {1.8, 0.3},
 	meaningOfName:     {0, 0.3},
 	meaningOfThinName: {0.8, 0.3},
 	meaningCentroid:   {2, 2},
-	noneWithMeaning:   {0.8, 0.3},
+	noneWithMeaning:   {1.3, 0.3},
 	meaningNearest:    {1, 2},
 }
 
@@ -120,19 +122,20 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 	weights := builtIn(folderPrior[:width])
 	cells, promise := make([]float64, len(t.Folders)*width), make([]float64, len(t.Folders))
 	row := func(f int) []float64 { return cells[f*width : (f+1)*width] }
-	nameFits := t.nameFits(p.embedding)
+	nameFits, unopposed := t.nameFits(p.embedding), t.unopposed(profiles)
 	for f := range t.Folders {
 		if f == absent {
 			continue
 		}
 		t.describe(row(f), p, &profiles[f], p.mentions[f])
+		row(f)[wordsUnopposed] = (row(f)[wordScore] + row(f)[wordCentroid]) * unopposed
 		if p.mentions[f].subject == 0 && !slices.Contains(t.Famous, f) {
 			row(f)[nameOrdinary] = row(f)[nameOfThinFolder]
 		}
 		if p.embedding != nil {
 			row(f)[meaningOfName] = nameFits[f]
 			row(f)[meaningOfThinName] = nameFits[f] * row(f)[folderThin]
-			row(f)[meaningCentroid] = dot(p.centred, profiles[f].Centroid)
+			row(f)[meaningCentroid] = dot(p.centred, profiles[f].Centroid) * (1 - unopposed)
 		}
 		folders, promise[f] = append(folders, f), floats.Dot(weights, row(f))
 	}
@@ -141,7 +144,7 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 	for _, f := range folders {
 		if p.centred != nil {
 			for _, n := range profiles[f].Notes {
-				row(f)[meaningNearest] = max(row(f)[meaningNearest], dot(p.centred, t.Space.Notes[n]))
+				row(f)[meaningNearest] = max(row(f)[meaningNearest], dot(p.centred, t.Space.Notes[n])*(1-unopposed))
 			}
 		}
 		rows = append(rows, slices.Clone(row(f)))
@@ -158,6 +161,25 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 		}
 	}
 	return append(slices.Clone(folders), none), append(rows, last)
+}
+
+// unopposed is 1 if a single folder has notes, and falls quickly with more.
+// Alone, a folder cannot tell its topic from its author's habits.
+// The exception is a vault's only folder if it is no tool's, such as "Lessons":
+// that is meant for whatever its author writes.
+func (t *topics) unopposed(profiles []profile) float64 {
+	if len(t.Folders) == 1 && !slices.Contains(t.Famous, 0) {
+		return 0
+	}
+	return 1 / float64(max(filled(profiles), 1))
+}
+
+// filled counts the folders that have notes.
+func filled(profiles []profile) (folders int) {
+	for f := range profiles {
+		folders += min(len(profiles[f].Notes), 1)
+	}
+	return folders
 }
 
 // crowding is 0 for a vault of a few folders, and grows slowly with more.

@@ -31,10 +31,11 @@ func (c *Classifier) Calibrate(dial float64, opinions Opinions) *Judge {
 	thin := func(f int) float64 { return thinness(c.Topics.Profiles[f].Vouched) }
 	// The more folders, the more of them overlap.
 	wariness := 1 + c.Topics.crowding()/3
+	sparse := 2*filled(c.Topics.Profiles) < len(c.Topics.Folders)
 	j := &Judge{
 		Classifier: c,
-		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin, wariness: wariness},
-		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, thin: thin, wariness: wariness},
+		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin, wariness: wariness, sparse: sparse},
+		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, thin: thin, wariness: wariness, sparse: sparse},
 		scope:      panel{fusion: c.Scopes.Fusion, ask: askScope, thin: func(int) float64 { return 0 }, wariness: 1},
 	}
 	j.text.calibrate(topicOpinionPrior, dial, opinions)

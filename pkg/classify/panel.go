@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	topicOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {0.15, 0.3}, modelOddsIfThin: {0.45, 0.3}, modelBias: {-0.2, 0.5}}
+	topicOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {0.15, 0.3}, modelOddsIfThin: {0.45, 0.3}, modelBias: {0, 0.5}}
 	scopeOpinionPrior = []belief{vaultOdds: {1, 0.1}, modelOdds: {0.3, 0.3}, modelOddsIfThin: {0, 1}, modelBias: {0, 0.5}}
 )
 
@@ -41,6 +41,8 @@ type panel struct {
 	thin func(class int) float64
 	// wariness is passed to threshold.
 	wariness float64
+	// sparse is set if most classes have no notes for the trials to speak for.
+	sparse bool
 
 	// revision weighs an opinion. It is nil if the model has proved useless.
 	revision []float64
@@ -77,6 +79,10 @@ func (p *panel) calibrate(prior []belief, dial float64, opinions Opinions) {
 		}
 	}
 	p.alone, p.advised = threshold(alone, dial, p.wariness), threshold(advised, dial, p.wariness)
+	if p.sparse {
+		untried := threshold(nil, dial, p.wariness)
+		p.alone, p.advised = max(p.alone, untried), max(p.advised, untried)
+	}
 }
 
 // useless reports whether the choices are explained as well with the model ignored.

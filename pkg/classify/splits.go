@@ -8,7 +8,7 @@ const (
 	enoughTests = 2500
 	// enoughHeldOut does the same for holding out whole folders.
 	enoughHeldOut = 80
-	// testsPerHeldOut bounds the notes tested from a folder that is held out.
+	// testsPerHeldOut bounds the notes tested from each, unless folders are few.
 	testsPerHeldOut = 8
 	// minFolders is the fewest folders with notes that say how folders differ.
 	minFolders = 2
@@ -115,14 +115,20 @@ func topicSplits(samples []sample, folders int) []split {
 		}
 	}
 	// By the rule of succession, the fewer the folders, the more drops fit none.
+	// An empty folder is taken to draw half as many drops as one with notes.
 	misfits := total * min(2/float64(folders), 1.0/3)
+	firsts := misfits/2 + total*min(float64(folders-len(members))/float64(2*len(members)), 1)
 	groups := min(foldCount, len(members))
 	used := min(groups, (enoughHeldOut*groups+len(members)-1)/len(members))
-	perFolder := misfits * float64(groups) / float64(used*len(members))
+	heldOut := float64(used*len(members)) / float64(groups)
 	for k := range used {
 		s := split{hidden: map[uint32]bool{}}
 		for i := k; i < len(members); i += groups {
-			s.holdOut(members[i], samples, perFolder)
+			tested := s.holdOut(members[i], samples, max(testsPerHeldOut, enoughHeldOut/len(members)))
+			among := heldOut * float64(len(tested))
+			for _, n := range tested {
+				s.tests = append(s.tests, test{n, min(1, misfits/among), true}, test{n, min(1, firsts/among), false})
+			}
 		}
 		if len(s.tests) > 0 {
 			splits = append(splits, s)
@@ -131,17 +137,13 @@ func topicSplits(samples []sample, folders int) []split {
 	return splits
 }
 
-// holdOut hides a folder's notes, and shares weight among tests of the first few.
-func (s *split) holdOut(notes []uint32, samples []sample, weight float64) {
-	var tested []uint32
+// holdOut hides a folder's notes, and returns up to limit of them to test on.
+func (s split) holdOut(notes []uint32, samples []sample, limit int) (tested []uint32) {
 	for _, n := range notes {
 		s.hidden[n] = true
-		if samples[n].origin == Person && len(tested) < testsPerHeldOut {
+		if samples[n].origin == Person && len(tested) < limit {
 			tested = append(tested, n)
 		}
 	}
-	for _, n := range tested {
-		each := min(1, weight/float64(len(tested)))
-		s.tests = append(s.tests, test{n, each, true}, test{n, each / 2, false})
-	}
+	return tested
 }

@@ -38,6 +38,9 @@ var testCases = []testCase{
 	{"small-0", func(m material) []evaluate.Split { return m.small(0) }, evaluate.Filing},
 	{"small-5", func(m material) []evaluate.Split { return m.small(5) }, evaluate.Filing},
 	{"small-20", func(m material) []evaluate.Split { return m.small(20) }, evaluate.Filing},
+	{"lopsided-0", func(m material) []evaluate.Split { return m.lopsided(0) }, evaluate.Filing},
+	{"lopsided-1", func(m material) []evaluate.Split { return m.lopsided(1) }, evaluate.Filing},
+	{"lopsided-2", func(m material) []evaluate.Split { return m.lopsided(2) }, evaluate.Filing},
 	{"self-taught", material.selfTaught, evaluate.Filing},
 	{"scope-no-entries", func(m material) []evaluate.Split { return m.scope(noEntries) }, evaluate.Scope},
 	{"scope-same-projects", func(m material) []evaluate.Split { return m.scope(sameProjects) }, evaluate.Scope},
@@ -98,6 +101,17 @@ func (m material) small(each int) []evaluate.Split {
 		misfits := slices.DeleteFunc(all, func(e classify.Example) bool { return holds(split.Folders, e) })
 		split.Test = append(split.Test, misfits[:min(len(misfits), len(split.Test)/4)]...)
 		splits = append(splits, split)
+	}
+	return splits
+}
+
+// lopsided draws small vaults in which only so many folders have notes yet.
+// They come from the collection's largest folders, which overlap the most.
+func (m material) lopsided(filled int) []evaluate.Split {
+	splits := m.small(20)
+	for k, split := range splits {
+		first := split.Folders[:min(len(split.Folders), filled)]
+		splits[k].Train = slices.DeleteFunc(split.Train, func(e classify.Example) bool { return !holds(first, e) })
 	}
 	return splits
 }
