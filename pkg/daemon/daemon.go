@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -114,6 +115,7 @@ func (d *daemon) withStages(ctx context.Context, work func() error) error {
 		if err := d.learner.Ready(ctx, d.progress("Learning")); err != nil {
 			return err
 		}
+		debug.FreeOSMemory() // indexing and training need far more than filing does
 		d.block(nil)
 		d.announce("")
 		return work()

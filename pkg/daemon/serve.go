@@ -3,11 +3,15 @@ package daemon
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/app"
 	"github.com/vaultd/vaultd/pkg/index"
 )
+
+// gcPercent trades a little speed for the memory of a process that never exits.
+const gcPercent = 50
 
 var errReload = errors.New("the settings changed")
 
@@ -31,6 +35,7 @@ func (d *daemon) serve(ctx context.Context) error {
 	defer d.background.Wait()
 	defer stop()
 	d.serving = true
+	debug.SetGCPercent(gcPercent)
 	settings := d.settingsDigest()
 	d.background.Go(func() { d.watchOutbox(ctx, settings) })
 	for {

@@ -106,19 +106,18 @@ func (p *Pipeline) choose(ctx context.Context, history *journal.Journal, id stri
 }
 
 func (p *Pipeline) aim(j *job, choice Choice) error {
-	places, err := p.places()
-	if err != nil {
+	if err := p.listPlaces(); err != nil {
 		return err
 	}
-	suggestions := j.decision.Suggestions
+	places, suggestions := p.places, j.decision.Suggestions
 	if choice.Folder+choice.Project == "" {
 		i := slices.IndexFunc(suggestions, func(s journal.Suggestion) bool { return !s.New })
-		switch direct, decided := route.Direct(j.drop, places); {
+		switch direct := route.Direct(j.drop, places); {
 		case choice.Log != "" && j.drop.ProjectName() != "":
 			choice.Project = j.drop.ProjectName()
 		case i >= 0:
 			choice.Folder, choice.Project = suggestions[i].Folder, suggestions[i].Project
-		case decided && !direct.Parked():
+		case direct.Folder != "":
 			j.decision = direct
 			return nil
 		default:

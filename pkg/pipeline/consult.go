@@ -49,11 +49,10 @@ func (p *Pipeline) judgeAndDraft(ctx context.Context, j *job, reading *llm.Readi
 		if err != nil {
 			return err
 		}
-		places, err := p.places()
+		j.decision, err = p.route(d, func(places route.Places) route.Decision { return route.Judged(d, judgement, places) })
 		if err != nil {
 			return err
 		}
-		j.decision = route.Judged(d, judgement, places)
 	}
 	return p.compose(ctx, j, reading)
 }

@@ -21,6 +21,9 @@ func (p *Pipeline) edits(ctx context.Context, j *job) ([]vault.Edit, error) {
 		edit, err := p.routedEdit(j.drop)
 		return []vault.Edit{edit}, err
 	}
+	if _, err := p.Ledger.Vault.Stat(j.decision.Folder); err != nil && len(j.folders) == 0 {
+		return nil, fmt.Errorf("its folder has just gone: %w", err)
+	}
 	filing := draft.Filing{ID: j.id, Day: p.now(), Drop: j.drop, Project: p.projectName(j)}
 	replaced, err := p.superseded(ctx, j.drop)
 	if err != nil {
@@ -48,9 +51,6 @@ func (p *Pipeline) edits(ctx context.Context, j *job) ([]vault.Edit, error) {
 
 func (p *Pipeline) noteEdit(ctx context.Context, j *job, filing draft.Filing) (vault.Edit, error) {
 	v, folder := p.Ledger.Vault, j.decision.Folder
-	if _, err := v.Stat(folder); err != nil && len(j.folders) == 0 {
-		return vault.Edit{}, fmt.Errorf("its folder has just gone: %w", err)
-	}
 	notePath, err := v.FreeName(folder, vault.Slug(drop.Redact(j.drop.Subject)), filing.Day, func(name string) bool {
 		return len(p.named(ctx, name)) > 0 || vault.Fold(filing.Project)+".md" == name
 	})

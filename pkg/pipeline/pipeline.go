@@ -41,6 +41,8 @@ type Pipeline struct {
 	Offline error
 
 	recent []handled
+	places route.Places
+	listed time.Time
 }
 
 // HeldError is a reason for which one file waits while the others go on.
@@ -60,10 +62,3 @@ type ModelError struct{ error }
 func (e *ModelError) Unwrap() error { return e.error }
 
 func (p *Pipeline) now() time.Time { return p.Ledger.Now() }
-
-func (p *Pipeline) places() (places route.Places, err error) {
-	if places.Destinations, err = p.Ledger.Vault.Destinations(); err == nil {
-		places.Projects, err = p.Ledger.Vault.Projects()
-	}
-	return places, err
-}

@@ -15,8 +15,7 @@ import (
 // triage gives a drop its id, and settles all that needs no judge and no model.
 // It changes nothing, so a drop that has to wait for the model is never claimed.
 func (p *Pipeline) triage(j *job, item queue.Item) (needsModel bool, err error) {
-	places, err := p.places()
-	if err != nil {
+	if err := p.Ledger.Vault.Check(); err != nil {
 		return false, err
 	}
 	var crashes int
@@ -46,11 +45,11 @@ func (p *Pipeline) triage(j *job, item queue.Item) (needsModel bool, err error) 
 	case p.continues(j):
 		j.decision = route.Park("it looks like text added to %s after that was taken; join the two, or retry it as a drop of its own", j.name)
 	default:
-		var decided bool
-		if j.decision, decided = route.Direct(j.drop, places); decided && !j.decision.Parked() {
+		j.decision, err = p.route(j.drop, func(places route.Places) route.Decision { return route.Direct(j.drop, places) })
+		if j.decision.Folder != "" {
 			j.by = journal.ByProducer
 		}
-		return !j.decision.Parked() && j.decision.Log == "", nil
+		return !j.decision.Parked() && j.decision.Log == "", err
 	}
 	return false, nil
 }

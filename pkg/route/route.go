@@ -40,25 +40,25 @@ func (d Decision) Parked() bool { return d.Reason != "" }
 func Park(format string, args ...any) Decision { return Decision{Reason: fmt.Sprintf(format, args...)} }
 
 // Direct decides what needs no judgement: the drop is empty, or its producer has
-// named the destination. Otherwise decided is false.
-func Direct(d drop.Drop, places Places) (decision Decision, decided bool) {
+// named the destination. Otherwise it returns the zero Decision.
+func Direct(d drop.Drop, places Places) Decision {
 	switch {
 	case d.Body == "":
-		return Park("empty: it has no text to file; write the lesson in it, or reject it"), true
+		return Park("empty: it has no text to file; write the lesson in it, or reject it")
 	case d.Log != "" && d.Log.File() == "":
-		return Park("there is no %q log; use decision, review or revision", string(d.Log)), true
+		return Park("there is no %q log; use decision, review or revision", string(d.Log))
 	case d.Log != "" && d.Folder != "":
-		return Park("it names both a folder and a log; choose one"), true
+		return Park("it names both a folder and a log; choose one")
 	case d.Log != "" && d.ProjectName() == "":
-		return Park("it is for a %s log but names no project; choose one", string(d.Log)), true
+		return Park("it is for a %s log but names no project; choose one", string(d.Log))
 	case d.Log != "":
-		return ToProject(d.ProjectName(), d.Log, 1, places), true
+		return ToProject(d.ProjectName(), d.Log, 1, places)
 	case d.Folder != "":
-		return ToFolder(drop.LinkTarget(d.Folder), places), true
+		return ToFolder(drop.LinkTarget(d.Folder), places)
 	case len(terms.Split(d.Body[:min(len(d.Body), 4096)])) < minTerms:
-		return Park("too short to judge; write the lesson out, choose a folder, or reject it"), true
+		return Park("too short to judge; write the lesson out, choose a folder, or reject it")
 	}
-	return Decision{}, false
+	return Decision{}
 }
 
 // Judged decides from a judgement. The producer alone names the project.

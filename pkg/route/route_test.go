@@ -32,7 +32,8 @@ func TestADropGoesOnlyWhereItMay(t *testing.T) {
 		if d.Project != "" {
 			judgement.ProjectScope = rapid.Float64Range(0, 1).Draw(t, "scope")
 		}
-		decision, direct := route.Direct(d, places)
+		decision := route.Direct(d, places)
+		direct := decision.Parked() || decision.Folder != ""
 		if !direct {
 			decision = route.Judged(d, judgement, places)
 		}
