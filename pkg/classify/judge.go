@@ -31,7 +31,7 @@ func (c *Classifier) Calibrate(dial float64, opinions Opinions) *Judge {
 	thin := func(f int) float64 { return thinness(c.Topics.Profiles[f].Vouched) }
 	// The more folders, the more of them overlap.
 	wariness := 1 + c.Topics.crowding()/3
-	sparse := 2*filled(c.Topics.Profiles) < len(c.Topics.Folders)
+	sparse := c.Topics.sparse()
 	j := &Judge{
 		Classifier: c,
 		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin, wariness: wariness, sparse: sparse},

@@ -68,9 +68,20 @@ func trainTopics(ctx context.Context, folders []Folder, names names, lessons []l
 			}
 		}
 	}
-	t.Text, t.Meaning = fuse(folderPrior[:textFeatures], text), fuse(folderPrior, meaning)
+	prior := slices.Clone(folderPrior)
+	if t.sparse() {
+		const firmness = 5
+		for i := range prior {
+			prior[i].spread /= firmness
+		}
+	}
+	t.Text, t.Meaning = fuse(prior[:textFeatures], text), fuse(prior, meaning)
 	return t, nil
 }
+
+// sparse reports whether most folders are empty. Trials on the others then say
+// little of the drops to come, and the built-in weights and threshold hold firm.
+func (t *topics) sparse() bool { return 2*filled(t.Profiles) < len(t.Folders) }
 
 // profiles returns each folder's profile under each split.
 func (t *topics) profiles(ctx context.Context, count int, lessons []lesson, samples []sample, splits []split, progress func(done, total int)) ([][]profile, error) {
