@@ -36,9 +36,15 @@ func (a *App) Review(id string) (pipeline.Review, error) { return a.pipeline().R
 
 // Preview returns, as a diff, what Accept would write.
 func (a *App) Preview(ctx context.Context, id string, choice pipeline.Choice) (string, error) {
-	p, err := a.indexedPipeline(ctx)
-	if err != nil {
-		return "", err
+	// A screen previews at every key, which is too often to look through a large vault.
+	a.mutex.Lock()
+	p := &pipeline.Pipeline{Ledger: a.ledger, Index: a.reader}
+	a.mutex.Unlock()
+	if p.Index == nil {
+		var err error
+		if p, err = a.indexedPipeline(ctx); err != nil {
+			return "", err
+		}
 	}
 	edits, err := p.Preview(ctx, id, choice)
 	if err != nil {

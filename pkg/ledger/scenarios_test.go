@@ -31,6 +31,8 @@ var scenarios = []scenario{
 	{"pre-routed note in a new folder", handling(routed(`create path="Inbox/New/idea.md"`, "An idea.")), journal.Totals{Filed: 1}, 1},
 	{"pre-routed append", handling(routed(`append path="`+stashNote+`"`, "Pop it later.")), journal.Totals{Filed: 1}, 1},
 
+	{"supersede", handling(lesson("Bisect", "supersedes: "+stashNote)), journal.Totals{Filed: 1}, 2},
+
 	{"pre-routed note that resolves a parked drop", func(w *world) func(*world) error {
 		parked := w.settle(lesson("A doubt"))
 		return handling(routed(`append path="`+rebaseNote+`" resolves="`+parked.ID+`"`, "The answer."))(w)

@@ -131,7 +131,11 @@ func (p *Pipeline) superseded(ctx context.Context, d drop.Drop) (string, error) 
 	found := slices.DeleteFunc(p.named(ctx, path.Base(wanted)), func(rel string) bool {
 		return !strings.HasSuffix("/"+vault.Fold(rel), "/"+wanted)
 	})
-	if len(found) == 0 {
+	if rel, old, err := p.load(wanted); err != nil && !isRefusal(err) {
+		return "", err
+	} else if old != nil {
+		found = []string{rel} // a whole path wins, indexed yet or not
+	} else if len(found) == 0 {
 		found = p.named(ctx, vault.Slug(target)+".md") // named by its subject
 	}
 	found = slices.DeleteFunc(found, func(rel string) bool { return v.Classify(rel).Kind == vault.Private })
