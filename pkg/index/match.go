@@ -43,20 +43,25 @@ func NewHit(note Note, stemmer *terms.Stemmer) Hit {
 // look for the others together: in titles, then anywhere, newest notes first.
 func (ix *Index) Match(ctx context.Context, p Probe) ([]Hit, error) {
 	rare, common := p.divide()
-	var passes []string
+	type pass struct {
+		expression string
+		rows       int
+	}
+	var passes []pass
 	if len(rare) > 0 {
-		passes = append(passes, anyOf(rare))
+		// Statistics lag, so there is room beyond the effort.
+		passes = append(passes, pass{anyOf(rare), p.Effort + p.Effort/4})
 	}
 	if len(common) > 0 {
-		leading := common[:min(len(common), 3)]
-		passes = append(passes, "{title labels}: ("+allOf(leading)+")", allOf(leading), anyOf(leading))
+		leading, rows := common[:min(len(common), 3)], p.Effort/2
+		passes = append(passes, pass{"{title labels}: (" + allOf(leading) + ")", rows}, pass{allOf(leading), rows}, pass{anyOf(leading), rows})
 	}
 	var ids []int64
-	for i, pass := range passes {
+	for i, next := range passes {
 		if lastResort := len(common) > 0 && i == len(passes)-1; lastResort && len(ids) >= p.Shortlist {
 			break
 		}
-		found, err := ix.shortlist(ctx, pass, p)
+		found, err := ix.shortlist(ctx, next.expression, next.rows, p)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +85,7 @@ func (p Probe) divide() (rare, common []string) {
 	return rare, common
 }
 
-func (ix *Index) shortlist(ctx context.Context, expression string, p Probe) ([]int64, error) {
+func (ix *Index) shortlist(ctx context.Context, expression string, rows int, p Probe) ([]int64, error) {
 	if facets := p.Filter.facets(); len(facets) > 0 {
 		expression = "(" + expression + ") AND " + allOf(facets)
 	}
@@ -90,10 +95,9 @@ func (ix *Index) shortlist(ctx context.Context, expression string, p Probe) ([]i
 		query += ` AND EXISTS (SELECT 1 FROM note WHERE id = words.rowid AND date BETWEEN ? AND ? AND (kind = ? OR NOT ?))`
 		args = append(args, since, until, vault.Lesson, f.LessonsOnly)
 	}
-	// Statistics lag, so a pass is given room beyond its effort.
 	return collect(ctx, ix, scanValue[int64], `
 		SELECT id FROM (SELECT rowid AS id, bm25(words, 4, 2, 1, 0) AS score FROM words WHERE `+query+` ORDER BY rowid DESC LIMIT ?)
-		ORDER BY score, id DESC LIMIT ?`, append(args, p.Effort+p.Effort/4, p.Shortlist)...)
+		ORDER BY score, id DESC LIMIT ?`, append(args, rows, p.Shortlist)...)
 }
 
 const selectHits = `SELECT ` + noteColumns + `, words.title, labels, words.body FROM note CROSS JOIN words ON words.rowid = note.id `

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/links"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
@@ -54,7 +55,7 @@ type plan struct {
 func (p *plan) consider(v *vault.Vault, file string, info fs.FileInfo, old record) {
 	s := stale{path: file, modified: info.ModTime(), old: old, stamp: nameOnly}
 	// A symbolic link is never followed: it could lead to a private note.
-	if vault.IsNote(file) && info.Mode()&fs.ModeSymlink == 0 {
+	if vault.IsNote(file) && durable.IsFile(info.Mode()) {
 		s.place, s.stamp = v.Classify(file), stampOf(info, time.Now())
 	}
 	if s.stamp == unsettled || s.stamp != old.stamp || s.place != old.place {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vaultd/vaultd/pkg/drop"
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/index"
 	"github.com/vaultd/vaultd/pkg/plain"
 	"github.com/vaultd/vaultd/pkg/queue"
@@ -121,7 +122,7 @@ func (s Searcher) unfiledPaths() ([]string, error) {
 // the daemon has just moved on.
 func (s Searcher) readUnfiled(file string) unfiled {
 	info, err := os.Lstat(s.Outbox.Abs(file))
-	if err != nil || info.Mode()&os.ModeSymlink != 0 {
+	if err != nil || !durable.IsFile(info.Mode()) {
 		return unfiled{}
 	}
 	content, _ := s.Outbox.Read(file)

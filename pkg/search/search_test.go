@@ -76,6 +76,14 @@ func TestAnyTextFindsItsNote(t *testing.T) {
 	}
 }
 
+func TestShortNoteIsItsOwnSnippet(t *testing.T) {
+	s, _ := searcher(t, map[string]string{"a/1": "## Fix\n\n```sh\ngit switch -\n```\nreturns to the previous branch."})
+	report, err := s.Search(t.Context(), search.Query{Text: "branch"})
+	if want := "Fix: git switch - returns to the previous branch."; err != nil || report.Results[0].Snippet != want {
+		t.Errorf("got %+v, %v; want the snippet %q", report, err, want)
+	}
+}
+
 func FuzzQuery(f *testing.F) {
 	s, _ := searcher(f, assorted)
 	for _, seed := range []string{"", `"`, "a\x00b", "\xff", "~x", "error: 'c++' not found\n存"} {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/vaultd/vaultd/pkg/drop"
+	"github.com/vaultd/vaultd/pkg/durable"
 	"github.com/vaultd/vaultd/pkg/links"
 	"github.com/vaultd/vaultd/pkg/markdown"
 	"github.com/vaultd/vaultd/pkg/plain"
@@ -120,7 +121,7 @@ func (s Searcher) shownFile(name string) (file string, ok bool) {
 		return "", false
 	}
 	info, err := s.Vault.Stat(file)
-	return file, err == nil && info.Mode().IsRegular()
+	return file, err == nil && durable.IsFile(info.Mode())
 }
 
 // sections returns every part of a note that stands under heading.

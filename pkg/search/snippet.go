@@ -18,7 +18,7 @@ const (
 
 // snippet returns, on one line, the part of body that holds most of the query.
 func (q *question) snippet(body string, stemmer *terms.Stemmer) string {
-	words := pieces(plain.Line(body[:min(len(body), snippetReach)]))
+	words := pieces(plain.Line(withoutMarks(body[:min(len(body), snippetReach)])))
 	held := make([][]int, len(words)) // the places of the query's stems in each word
 	for i, word := range words {
 		for _, stem := range stemmer.Split(word) {
@@ -43,6 +43,10 @@ func (q *question) snippet(body string, stemmer *terms.Stemmer) string {
 			best, bestWeight = start, weight
 		}
 	}
+	// A snippet that reaches the end has room for more of the start.
+	for best > 0 && best-1+fitting(words[best-1:]) == len(words) {
+		best--
+	}
 	end := best + fitting(words[best:])
 	text := strings.TrimSpace(terms.Fit(strings.Join(words[best:end], ""), snippetTokens))
 	if best > 0 {
@@ -52,6 +56,22 @@ func (q *question) snippet(body string, stemmer *terms.Stemmer) string {
 		text += "…"
 	}
 	return text
+}
+
+// withoutMarks leaves out code fences and the marks of headings, which mean
+// nothing once the lines are joined.
+func withoutMarks(body string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(body) {
+		if strings.HasPrefix(line, "```") {
+			continue
+		}
+		if text := strings.TrimLeft(line, "#"); strings.HasPrefix(line, "##") && strings.HasPrefix(text, " ") {
+			line = strings.TrimRight(text, ": \n") + ": "
+		}
+		kept.WriteString(line)
+	}
+	return kept.String()
 }
 
 // weight sums the distinct stems that some words hold.

@@ -3,12 +3,14 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/vaultd/vaultd/pkg/app"
 	"github.com/vaultd/vaultd/pkg/drop"
 	"github.com/vaultd/vaultd/pkg/vault"
 )
@@ -145,13 +147,19 @@ func (w *world) workOffBacklog(ctx context.Context, t *table) error {
 		return err
 	}
 	t.median("With the backlog: `status`", w.ctl(ctx, "", "", "status"))
-	start, once := time.Now(), w.command(ctx, "vaultd", "--once")
-	if output, err := once.CombinedOutput(); err != nil {
+	// A minute shows the rate; the rest of a long backlog would only take time.
+	minute, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	start, once := time.Now(), w.command(minute, "vaultd", "--once")
+	if output, err := once.CombinedOutput(); err != nil && (minute.Err() == nil || ctx.Err() != nil) {
 		return fmt.Errorf("vaultd --once: %w: %s", err, output[max(0, len(output)-400):])
 	}
-	drops, elapsed := float64(w.backlog()), time.Since(start)
-	err := w.ctl(ctx, "", `"pending":0`, "status", "--json")()
-	t.set("The backlog, by `vaultd --once` with its start", fmt.Sprintf("%.0f drops/s", drops/elapsed.Seconds()), err)
+	elapsed := time.Since(start)
+	var status app.Status
+	output, err := w.output(ctx, "", "vaultctl", "status", "--json")
+	err = errors.Join(err, json.Unmarshal(output, &status))
+	drops := float64(w.backlog() - status.Pending)
+	t.set("The backlog, by `vaultd --once` for up to a minute", fmt.Sprintf("%.0f drops/s", drops/elapsed.Seconds()), err)
 	processor := once.ProcessState.UserTime() + once.ProcessState.SystemTime()
 	t.set("The same: processor time per drop", fmt.Sprintf("%.1f ms", processor.Seconds()*1000/drops), err)
 	return nil
