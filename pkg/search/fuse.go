@@ -8,7 +8,7 @@ import (
 
 // The weight of each channel. Links and recency only settle near ties.
 const (
-	textWeight    = 1
+	contentWeight = 2 // words and meaning together
 	namesWeight   = 0.5
 	linksWeight   = 0.04
 	recencyWeight = 0.02
@@ -32,7 +32,8 @@ func (s Searcher) fuse(ctx context.Context, found []*candidate) error {
 		if !c.embedded {
 			byMeaning[c] = byText[c] // or the newest notes would rank last
 		}
-		c.fused = textWeight*byText[c] + namesWeight*byNames[c] + meaningWeight*byMeaning[c]
+		content := (byText[c] + meaningWeight*byMeaning[c]) / (1 + meaningWeight)
+		c.fused = contentWeight*content + namesWeight*byNames[c]
 	}
 	sortByFused(found)
 	support, err := s.support(ctx, found)
@@ -40,14 +41,14 @@ func (s Searcher) fuse(ctx context.Context, found []*candidate) error {
 	byRecency := reciprocalRanks(found, 0, func(c *candidate) float64 { return float64(c.Date.Unix()) })
 	for _, c := range found {
 		c.fused += linksWeight*byLinks[c] + recencyWeight*byRecency[c]
-		c.fused /= textWeight + meaningWeight + namesWeight + linksWeight + recencyWeight
+		c.fused /= contentWeight + namesWeight + linksWeight + recencyWeight
 	}
 	sortByFused(found)
 	return err
 }
 
-// weightOfMeaning grows with the share of the query that the best match by
-// words lacks: a query in the note's own words needs little help.
+// weightOfMeaning is relative to that of words. It grows with the share of the
+// query that their best match lacks: a note's own words need little help.
 func weightOfMeaning(found []*candidate, byText map[*candidate]float64) float64 {
 	const least, most = 0.2, 2
 	coverage := 0.0
