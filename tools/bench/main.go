@@ -8,6 +8,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -90,7 +91,8 @@ func run(ctx context.Context, o options) error {
 				return fmt.Errorf("%s: %w", scores[i].name, err)
 			}
 			scores[i].add(drop, result)
-			fmt.Fprintf(os.Stderr, "%d/%d %s: %.1f s, %d tokens written\n", n+1, len(drops), scores[i].name, result.Seconds, result.OutputTokens)
+			fmt.Fprintf(os.Stderr, "%d/%d %s: %.1f s, %d tokens written, %s -> %s\n",
+				n+1, len(drops), scores[i].name, result.Seconds, result.OutputTokens, drop.Folder, cmp.Or(result.folder, "parked"))
 		}
 	}
 	fmt.Printf("%d drops into a vault of %d notes in %d folders, on %s.\n\n", len(drops), len(split.Train), len(split.Folders), o.model)
