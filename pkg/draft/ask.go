@@ -14,6 +14,8 @@ const (
 	tagsSchema = `{"type":"array","items":{"type":"string","maxLength":24},"minItems":1,"maxItems":2}`
 	// maxOffered is how many sentences the model chooses its description from.
 	maxOffered = 3
+	// callBudget is the calls after which the description is chosen without the model.
+	callBudget = 2
 )
 
 // suggestion is what the model would add to a note.
@@ -35,7 +37,7 @@ func ask(ctx context.Context, reading *llm.Reading, d drop.Drop, candidates []st
 	})
 	// A sentence is named by its first words, which only the schema lists.
 	names := openings(offered[:min(len(offered), maxOffered)])
-	if len(names) < 2 {
+	if len(names) < 2 || reading.Usage.Calls >= callBudget {
 		return said, nil
 	}
 	var name string
