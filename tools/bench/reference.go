@@ -31,7 +31,9 @@ Folders: %s
 
 Subject: %s
 
-%s`
+%s
+
+Which technology is this note about? Reply in JSON.`
 	draftPrompt = `You write atomic notes for an Obsidian knowledge vault. Turn the raw note below into one complete
 Markdown note for the folder %q. Begin with YAML frontmatter that has type, project, domain, date and
 tags. Then write five sections: Context, Problem, Root cause, Fix and Reuse. Keep every code block and
