@@ -13,7 +13,8 @@ import (
 	"github.com/vaultd/vaultd/pkg/queue"
 )
 
-// statLimit is the largest backlog whose files status examines one by one.
+// statLimit is how many waiting files status examines. Of a longer backlog, only a
+// running daemon knows the very oldest.
 const statLimit = 1000
 
 // Status is the state of things at a glance.
@@ -127,16 +128,17 @@ func (a *App) Status() (Status, error) {
 
 func (a *App) countWaiting(status *Status, bulletin Bulletin) error {
 	inbox, err := a.Outbox.ScanNames()
-	oldest := bulletin.Oldest
-	if err == nil && (len(inbox.Items) <= statLimit || !status.Running) {
-		if inbox, err = a.Outbox.Scan(); len(inbox.Items) > 0 {
-			oldest = inbox.Items[0].Modified
+	examined := min(len(inbox.Items), statLimit)
+	sample := a.Outbox.Examine(queue.Inbox{Items: slices.Clone(inbox.Items[:examined]), Refused: inbox.Refused})
+	status.Pending = len(sample.Items) + len(inbox.Items) - examined
+	if len(sample.Items) > 0 {
+		oldest := sample.Items[0].Modified
+		if examined < len(inbox.Items) && status.Running && !bulletin.Oldest.IsZero() && bulletin.Oldest.Before(oldest) {
+			oldest = bulletin.Oldest
 		}
-	}
-	if status.Pending = len(inbox.Items); status.Pending > 0 && !oldest.IsZero() {
 		status.OldestWait = max(time.Since(oldest).Round(time.Second).Seconds(), 0)
 	}
-	status.Held = append([]queue.Hold{}, inbox.Refused...)
+	status.Held = append([]queue.Hold{}, sample.Refused...)
 	for _, hold := range bulletin.Held {
 		if slices.ContainsFunc(inbox.Items, func(item queue.Item) bool { return item.Path == hold.File }) {
 			status.Held = append(status.Held, hold)

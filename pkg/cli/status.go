@@ -19,6 +19,7 @@ const heldShown = 10
 func newStatus(e *console.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
+		Long:    "Show whether the daemon runs, what waits and what blocks.\nWith the daemon down, the oldest wait is taken from 1,000 of the waiting drops.",
 		Short:   "Show whether the daemon runs, what waits and what blocks",
 		Example: "  vaultctl status\n  vaultctl status --json",
 		Args:    cobra.NoArgs,

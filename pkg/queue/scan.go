@@ -37,17 +37,17 @@ type Inbox struct {
 // Scan lists what waits, oldest first.
 func (o *Outbox) Scan() (Inbox, error) {
 	inbox, err := o.ScanNames()
-	return o.examine(inbox), err
+	return o.Examine(inbox), err
 }
 
 // ScanRouted lists the pre-routed notes alone, oldest first.
 func (o *Outbox) ScanRouted() ([]Item, error) {
 	inbox, err := o.scanTop()
-	return o.examine(inbox).Items, err
+	return o.Examine(inbox).Items, err
 }
 
-// examine fills in the items' sizes and times, and sorts them.
-func (o *Outbox) examine(inbox Inbox) Inbox {
+// Examine fills in the items' sizes and times, and sorts them.
+func (o *Outbox) Examine(inbox Inbox) Inbox {
 	named := inbox.Items
 	inbox.Items = named[:0]
 	for _, item := range named {
