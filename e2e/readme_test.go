@@ -23,16 +23,16 @@ func readmeBlock(t *testing.T, language string) string {
 }
 
 func TestReadmeTranscript(t *testing.T) {
-	script := "set -e\ntrap 'kill $!; wait $!' EXIT\n"
-	var want strings.Builder
+	var script, want strings.Builder
+	script.WriteString("set -e\ntrap 'kill $!; wait $!' EXIT\n")
 	for line := range strings.Lines(readmeBlock(t, "console")) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok {
-			script += command
+			script.WriteString(command)
 		} else {
 			want.WriteString(line)
 		}
 	}
-	shell := exec.CommandContext(t.Context(), "sh", "-c", script)
+	shell := exec.CommandContext(t.Context(), "sh", "-c", script.String())
 	shell.Dir, shell.Env = "..", os.Environ()
 	for _, pair := range homeVariables(t.TempDir()) {
 		shell.Env = append(shell.Env, pair[0]+"="+pair[1])

@@ -64,7 +64,7 @@ func printEvaluation(w io.Writer, e app.Evaluation) {
 		}
 		fmt.Fprintf(table, "%s\t%s\t%.0f%%\t%s\n", dial, chart(s.Tally), 100*s.Filed.Share, s.Wrong)
 	}
-	table.Flush()
+	_ = table.Flush()
 
 	set := e.Dials[inForce]
 	fmt.Fprintf(w, "\nThe first choice was right for %s.\n", set.FirstChoice)
@@ -79,7 +79,7 @@ func printEvaluation(w io.Writer, e app.Evaluation) {
 	for _, c := range e.Confused {
 		fmt.Fprintf(table, "%s\t%s\t%d\t%d\n", plain.Line(c.Folder), plain.Line(c.TakenFor), c.Notes, c.Misfiled)
 	}
-	table.Flush()
+	_ = table.Flush()
 }
 
 // chart draws all the tested notes as one bar. Any mistake at all shows.
