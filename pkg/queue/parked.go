@@ -17,7 +17,8 @@ const (
 
 // WithReason returns a parked file: one comment line, then the drop untouched.
 func WithReason(reason string, drop []byte) []byte {
-	reason = strings.NewReplacer("-->", "--›", "--!>", "--!›", "<!--", "‹!--").Replace(plain.Clip(plain.Line(reason), maxReason))
+	reason = strings.NewReplacer("-->", "--›", "--!>", "--!›").Replace(plain.Clip(plain.Line(reason), maxReason))
+	reason = strings.ReplaceAll(reason, "<!--", "‹!--") // apart, since "<!-->" is both
 	return slices.Concat([]byte(parkedOpen+reason+parkedClose+"\n"), drop)
 }
 

@@ -11,6 +11,7 @@ import (
 
 func FuzzParkedLine(f *testing.F) {
 	f.Add("why --> not\n<!-- this", []byte("\xff\xfea\x00"))
+	f.Add("<!-->", []byte("text"))
 	f.Add("", []byte("<!-- parked: before -->\n"))
 	f.Fuzz(func(t *testing.T, reason string, drop []byte) {
 		parked := queue.WithReason(reason, drop)
