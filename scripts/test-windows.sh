@@ -31,5 +31,10 @@ printf '{"Replace": {"%s": "%s"}}\n' \
   "$(go env GOROOT)/src/internal/syscall/windows/wine.go" "$WINEPREFIX/delete.go" >"$WINEPREFIX/overlay.json"
 
 # The agents script makes junctions, which Wine 8 cannot.
+# Started by a test, Wine's own services would keep that test's output open after it ends.
+wineserver --persistent >/dev/null 2>&1 || true
+trap 'wineserver --kill' EXIT
+wine wineboot >/dev/null 2>&1
+
 GOOS=windows GOARCH=amd64 go test -overlay "$WINEPREFIX/overlay.json" -exec wine -vet=off \
   -skip 'TestScripts/^agents$' "$@"
