@@ -43,6 +43,9 @@ func descriptions(subject, body string) []string {
 		if last, _ := utf8.DecodeLastRuneInString(sentence); !strings.ContainsRune(".!。！", last) {
 			score-- // it only leads into what follows
 		}
+		if first, _ := utf8.DecodeRuneInString(sentence); unicode.IsLower(first) {
+			score -= 0.5 // it probably goes on from a code block
+		}
 		if strings.Contains(sentence, "://") {
 			score-- // an address is clutter in a property
 		}

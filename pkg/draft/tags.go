@@ -40,7 +40,7 @@ func chooseTags(request Request, suggested []string) []string {
 		forms := []string{tag, tag + "s", strings.TrimSuffix(tag, "s")}
 		if i := slices.IndexFunc(forms, func(form string) bool { return vocabulary[form] > 0 }); i >= 0 {
 			known = append(known, forms[i])
-		} else if mentions[tag] >= strongMention && len(tag) > 2 && !terms.IsFunctionWord(tag) {
+		} else if mentions[tag] >= strongMention && len(tag) > 2 && !slices.ContainsFunc(strings.Split(tag, "-"), terms.IsFunctionWord) {
 			coined = append(coined, tag)
 		}
 	}
