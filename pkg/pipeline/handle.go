@@ -38,7 +38,7 @@ func (p *Pipeline) Handle(ctx context.Context, item queue.Item) (Result, error) 
 	} else if err != nil {
 		return Result{}, held(item.Path, "it cannot be read yet", err)
 	}
-	j := p.newJob(item.Path, content)
+	j := p.newJob(item.Path, item.Path, content)
 	j.started = started
 	needsModel, err := p.triage(j, item)
 	if err != nil {

@@ -35,27 +35,29 @@ type job struct {
 	folders []string
 }
 
-func (p *Pipeline) newJob(source string, content []byte) *job {
+func (p *Pipeline) newJob(name, source string, content []byte) *job {
 	_, original := queue.SplitParked(content)
-	j := &job{name: path.Base(source), source: source, original: original, wasParked: len(original) != len(content), by: journal.ByVaultd}
+	j := &job{name: path.Base(name), source: source, original: original, wasParked: len(original) != len(content), by: journal.ByVaultd}
 	j.hazard = drop.Inspect(original, p.Ledger.Vault.Plugins())
-	j.parse()
+	j.drop, j.unread = drop.Parse(queue.Stem(j.name), original)
 	return j
 }
-
-func (j *job) parse() { j.drop, j.unread = drop.Parse(queue.Stem(j.name), j.original) }
 
 func (j *job) secret() bool { return j.hazard != nil && j.hazard.Secret }
 
 func (j *job) fate(outcome journal.Outcome) journal.Fate {
-	fate := journal.Fate{
+	return journal.Fate{
 		ID: j.id, File: drop.Redact(j.name), Outcome: outcome,
-		Hash: vault.Hash(j.original), Withheld: j.secret(), Cost: j.cost,
+		Hash: vault.Hash(j.original), Fingerprint: j.fingerprint(), Withheld: j.secret(), Cost: j.cost,
 	}
-	if j.unread == nil && j.drop.Body != "" {
-		fate.Fingerprint = j.drop.Fingerprint()
+}
+
+// fingerprint is empty for a drop without text, which repeats nothing.
+func (j *job) fingerprint() string {
+	if j.unread != nil || j.drop.Body == "" {
+		return ""
 	}
-	return fate
+	return j.drop.Fingerprint()
 }
 
 func (j *job) record(fate journal.Fate) journal.Record {

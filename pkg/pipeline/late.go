@@ -89,8 +89,8 @@ func (p *Pipeline) CollectLate(ctx context.Context) ([]Result, error) {
 		if err != nil || vault.Hash(content) == h.hash || len(bytes.TrimSpace(content)) == 0 {
 			continue
 		}
-		j := p.newJob(h.name, content)
-		j.id, j.source = journal.NewID(), ""
+		j := p.newJob(h.name, "", content)
+		j.id = journal.NewID()
 		j.decision = route.Park("more was written to it after it was taken as %s; this is the whole text: undo that drop and accept this one, or reject it", h.id)
 		err = p.Ledger.Do(ctx, func(tx *ledger.Tx) error {
 			result, err := p.commit(ctx, tx, j)

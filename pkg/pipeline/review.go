@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 	"time"
 
@@ -95,10 +94,9 @@ func (p *Pipeline) parkedJob(history *journal.Journal, typed string) (*job, erro
 		return nil, err
 	}
 	fate, err := history.Fate(id)
-	j := p.newJob(parked.Path, content)
-	j.id, j.name, j.cost = id, path.Base(fate.File), fate.Cost
+	j := p.newJob(fate.File, parked.Path, content)
+	j.id, j.cost = id, fate.Cost
 	j.decision.Reason, j.decision.Suggestions = fate.Reason, fate.Suggestions
-	j.parse()
 	return j, err
 }
 
@@ -120,7 +118,7 @@ func (p *Pipeline) adoptParked(tx *ledger.Tx) error {
 		if err != nil {
 			continue
 		}
-		j := p.newJob(file, content)
+		j := p.newJob(file, file, content)
 		if j.id, err = p.identify(tx.Journal, j); err != nil {
 			return err
 		}

@@ -97,7 +97,7 @@ func resembles(history *journal.Journal, id string, j *job) bool {
 // firstCopy returns the drop that this one repeats, if its note, entry or parked
 // file still exists.
 func (p *Pipeline) firstCopy(history *journal.Journal, j *job) (*journal.Fate, error) {
-	id, found := history.State.FirstCopy(j.fate("").Fingerprint)
+	id, found := history.State.FirstCopy(j.fingerprint())
 	if !found || id == j.id {
 		return nil, nil
 	}
