@@ -19,7 +19,7 @@ func (a *App) Learning(ix *index.Index, model *llm.Client) learn.Options {
 func (a *App) reviewed() (map[string]bool, error) {
 	ids := map[string]bool{}
 	err := a.ledger.View(func(j *journal.Journal) error {
-		for id, drop := range j.State.Drops {
+		for id, drop := range j.State.Drops.All() {
 			if drop.Outcome == journal.Filed && (drop.By == journal.ByPerson || drop.Moved) {
 				ids[id] = true
 			}

@@ -46,7 +46,7 @@ func (l LogLine) String() string {
 func (a *App) Log(since time.Time, visit func(LogLine) error) error {
 	return a.ledger.View(func(j *journal.Journal) error {
 		var ids []string
-		for id, drop := range j.State.Drops {
+		for id, drop := range j.State.Drops.All() {
 			if !drop.Time().Before(since) {
 				ids = append(ids, id)
 			}
@@ -57,7 +57,7 @@ func (a *App) Log(since time.Time, visit func(LogLine) error) error {
 			if err != nil {
 				return err
 			}
-			line, drop := NewLogLine(fate), j.State.Drops[id]
+			line, drop := NewLogLine(fate), j.State.Drops.Get(id)
 			line.Time, line.By = drop.Time(), drop.By
 			if drop.Outcome == journal.Filed {
 				line.Path = drop.Path

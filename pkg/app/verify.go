@@ -140,7 +140,7 @@ func (v *verifier) checkClaims(ctx context.Context) error {
 
 func (v *verifier) checkReview(ctx context.Context) error {
 	check := func(j *journal.Journal, restore func(id string) error) error {
-		v.Drops = len(j.State.Drops)
+		v.Drops = j.State.Drops.Len()
 		ids, err := ledger.Vanished(j.State, v.Outbox)
 		for i := 0; err == nil && i < len(ids); i++ {
 			var fate journal.Fate

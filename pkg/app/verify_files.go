@@ -124,7 +124,7 @@ func (v *verifier) checkQueues(ctx context.Context) error {
 func (v *verifier) filedPaths() (map[string]string, error) {
 	paths := map[string]string{}
 	return paths, v.ledger.View(func(j *journal.Journal) error {
-		for id, drop := range j.State.Drops {
+		for id, drop := range j.State.Drops.All() {
 			if drop.Outcome == journal.Filed {
 				paths[id] = drop.Path
 			}

@@ -143,7 +143,7 @@ func (l Links) atRest(note index.Note) error {
 // recentWrites locates the records that filed a note or have just linked it.
 func recentWrites(state *journal.State, note index.Note) []journal.Position {
 	var positions []journal.Position
-	if drop := state.Drops[note.DropID]; drop != nil {
+	if drop := state.Drops.Get(note.DropID); drop != nil {
 		positions = append(positions, drop.At)
 	}
 	since := time.Now().Add(-2 * quietPeriod).Unix()

@@ -12,13 +12,14 @@ import (
 )
 
 // checkpointName changes with the shape of State: a checkpoint is only a cache.
-const checkpointName = "checkpoint-1"
+const checkpointName = "checkpoint-2"
 
 // checkpoint is the state as of one record, with what is needed to notice that
 // the segments it sums up have changed since.
 type checkpoint struct {
-	State *State
-	Last  Position
+	Drops    packed
+	Standing Standing
+	Last     Position
 	// Sum covers Last's segment up to there; Sealed stamps the ones before it.
 	Sum    uint32
 	Sealed []stamp
@@ -29,10 +30,10 @@ type stamp struct{ Size, Modified int64 }
 // Checkpoint saves the state once enough records have gathered to make replaying
 // them slower than loading it.
 func (j *Journal) Checkpoint() error {
-	if j.pending != nil || j.unsavedCount < max(256, len(j.State.Drops)/25) {
+	if j.pending != nil || j.unsavedCount < max(256, j.State.Drops.Len()/100) {
 		return nil
 	}
-	saved := checkpoint{State: j.State, Last: j.last}
+	saved := checkpoint{Drops: pack(&j.State.Drops), Standing: j.State.Standing, Last: j.last}
 	var err error
 	if saved.Sum, saved.Sealed, err = j.fingerprint(j.last); err != nil {
 		return err
@@ -41,7 +42,7 @@ func (j *Journal) Checkpoint() error {
 	if err := gob.NewEncoder(&content).Encode(saved); err != nil {
 		return err
 	}
-	j.unsavedCount = 0
+	j.State.Drops, j.unsavedCount = newDrops(saved.Drops), 0
 	summed := binary.BigEndian.AppendUint32(content.Bytes(), crc32.ChecksumIEEE(content.Bytes()))
 	return durable.WriteCache(j.fsys, filepath.Join(j.dir, checkpointName), summed)
 }
@@ -53,17 +54,14 @@ func (j *Journal) loadCheckpoint() {
 	if err != nil || end < 0 || crc32.ChecksumIEEE(content[:end]) != binary.BigEndian.Uint32(content[end:]) {
 		return
 	}
-	saved := checkpoint{State: newState()}
+	saved := checkpoint{Standing: newState().Standing}
 	if gob.NewDecoder(bytes.NewReader(content)).Decode(&saved) != nil {
 		return
 	}
 	if sum, sealed, err := j.fingerprint(saved.Last); err != nil || sum != saved.Sum || !slices.Equal(sealed, saved.Sealed) {
 		return
 	}
-	j.State, j.last = saved.State, saved.Last
-	for id, drop := range j.State.Drops {
-		j.State.lookUpBy(id, drop)
-	}
+	j.State, j.last = &State{newDrops(saved.Drops), saved.Standing}, saved.Last
 }
 
 func (s segments) dropCheckpoint() error {

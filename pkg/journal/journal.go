@@ -112,7 +112,7 @@ func (j *Journal) Read(at Position, withPayload bool) (*Record, error) {
 
 // Fate returns the latest fate of a drop that State knows.
 func (j *Journal) Fate(id string) (Fate, error) {
-	record, err := j.Read(j.State.Drops[id].At, false)
+	record, err := j.Read(j.State.Drops.Get(id).At, false)
 	if err != nil {
 		return Fate{}, err
 	}
@@ -121,7 +121,7 @@ func (j *Journal) Fate(id string) (Fate, error) {
 			return fate, nil
 		}
 	}
-	return Fate{}, &DamageError{File: j.path(j.State.Drops[id].At.Segment), Offset: j.State.Drops[id].At.Offset}
+	return Fate{}, &DamageError{File: j.path(j.State.Drops.Get(id).At.Segment), Offset: j.State.Drops.Get(id).At.Offset}
 }
 
 // Pending returns the intent that a crash or an error left open, or nil.
@@ -196,8 +196,8 @@ func (j *Journal) totalsAfter(record *Record) Totals {
 	trial := newState()
 	trial.Totals = j.State.Totals
 	borrow := func(id string) {
-		if drop := j.State.Drops[id]; drop != nil {
-			trial.Drops[id] = new(*drop)
+		if drop := j.State.Drops.Get(id); drop != nil {
+			trial.Drops.put(id, *drop)
 		}
 	}
 	for _, fate := range record.Fates {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -64,10 +65,12 @@ func TestEveryReaderAgreesWithTheWriter(t *testing.T) {
 		follower, err := Open(disk, folder)
 		check(t, err)
 		outcomes, originals := map[string]Outcome{}, map[string]vault.Text{}
+		fingerprints, oldestFirst := []string{"x", "y"}, []string{}
 		for range rapid.IntRange(1, 30).Draw(t, "records") {
 			id := rapid.SampledFrom([]string{"a", "b", "c", "d"}).Draw(t, "id")
 			record := settled(id, rapid.SampledFrom([]Outcome{Filed, Parked, Duplicate, Rejected, Undone}).Draw(t, "outcome"))
 			record.Originals = map[string]vault.Text{id: vault.Text(rapid.SliceOf(rapid.Byte()).Draw(t, "original"))}
+			record.Fates[0].Fingerprint = rapid.SampledFrom(fingerprints).Draw(t, "fingerprint")
 			closing := rapid.SampledFrom([]Action{"", Done, Abort}).Draw(t, "closing")
 			if closing != "" {
 				record.Graphify = []string{"a.md"}
@@ -79,6 +82,7 @@ func TestEveryReaderAgreesWithTheWriter(t *testing.T) {
 			}
 			if closing != Abort {
 				outcomes[id], originals[id] = record.Fates[0].Outcome, record.Originals[id]
+				oldestFirst = append(oldestFirst, id)
 			}
 			if rapid.Bool().Draw(t, "checkpoint") {
 				j.unsavedCount = 1 << 20
@@ -91,14 +95,26 @@ func TestEveryReaderAgreesWithTheWriter(t *testing.T) {
 		totals, totalsErr := ReadTotals(disk, folder)
 		check(t, errors.Join(openErr, replayErr, totalsErr, follower.Refresh()))
 		for _, reader := range []*Journal{opened, replayed, follower} {
-			if !reflect.DeepEqual(reader.State, j.State) {
+			sameDrops := maps.Equal(maps.Collect(reader.State.Drops.All()), maps.Collect(j.State.Drops.All()))
+			if !sameDrops || reader.State.Drops.Len() != len(outcomes) || !reflect.DeepEqual(reader.State.Standing, j.State.Standing) {
 				t.Fatalf("a reader has %+v, the writer %+v", reader.State, j.State)
+			}
+			for _, fingerprint := range fingerprints {
+				want := ""
+				for _, id := range oldestFirst {
+					if drop := j.State.Drops.Get(id); drop.Fingerprint == fingerprint && (drop.Outcome == Filed || drop.Outcome == Parked) {
+						want = id
+					}
+				}
+				if got, _ := reader.State.FirstCopy(fingerprint); got != want {
+					t.Fatalf("the copy of %s is %q, want %q", fingerprint, got, want)
+				}
 			}
 		}
 		want := Totals{Unattended: totals.Unattended, Corrected: totals.Corrected}
 		for id, outcome := range outcomes {
 			want.count(outcome, 1)
-			record, err := opened.Read(opened.State.Drops[id].At, true)
+			record, err := opened.Read(opened.State.Drops.Get(id).At, true)
 			if err != nil || record.Originals[id] != originals[id] {
 				t.Fatalf("the original of %s reads as %+v, %v", id, record, err)
 			}
@@ -141,7 +157,7 @@ func TestAnyEarlierDamageIsFoundAndSalvaged(t *testing.T) {
 		salvaged, err := Open(disk, folder)
 		check(t, err)
 		// A lost newline takes the records on both its sides.
-		if kept := len(salvaged.State.Drops); lost != 1 || kept < drops-2 || (kept < drops-1 && content[at] != '\n') {
+		if kept := salvaged.State.Drops.Len(); lost != 1 || kept < drops-2 || (kept < drops-1 && content[at] != '\n') {
 			t.Fatalf("a flipped bit at %d loses %d lines and keeps %d drops", at, lost, kept)
 		}
 		check(t, salvaged.Append(settled("next", Filed)))
@@ -170,7 +186,7 @@ func TestAMissingSegmentIsDamage(t *testing.T) {
 	}
 	_, err := Salvage(disk, folder)
 	check(t, err)
-	if j, err = Open(disk, folder); err != nil || len(j.State.Drops) != 2 {
+	if j, err = Open(disk, folder); err != nil || j.State.Drops.Len() != 2 {
 		t.Errorf("after salvage: %+v, %v", j.State.Drops, err)
 	}
 }
@@ -195,8 +211,8 @@ func TestOpenReplaysOnlyWhatFollowsTheCheckpoint(t *testing.T) {
 	check(t, j.Checkpoint())
 	check(t, j.Append(settled("last", Filed)))
 	opened, err := Open(disk, folder)
-	if err != nil || opened.unsavedCount != 1 || len(opened.State.Drops) != 301 {
-		t.Errorf("replayed %d records for %d drops: %v", opened.unsavedCount, len(opened.State.Drops), err)
+	if err != nil || opened.unsavedCount != 1 || opened.State.Drops.Len() != 301 {
+		t.Errorf("replayed %d records for %d drops: %v", opened.unsavedCount, opened.State.Drops.Len(), err)
 	}
 }
 
@@ -241,7 +257,7 @@ func FuzzSegment(f *testing.F) {
 		}
 		check(t, err)
 		check(t, j.Append(settled("next", Filed)))
-		if j, err = Replay(disk, folder); err != nil || j.State.Drops["next"] == nil {
+		if j, err = Replay(disk, folder); err != nil || j.State.Drops.Get("next") == nil {
 			t.Fatalf("the next record is lost: %v", err)
 		}
 	})
@@ -273,8 +289,8 @@ func BenchmarkOpen(b *testing.B) {
 	for name, load := range map[string]func(durable.FS, string) (*Journal, error){"checkpoint": Open, "replay": Replay} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if j, err := load(durable.OS, dir); err != nil || len(j.State.Drops) != 100_000 {
-					b.Fatal(len(j.State.Drops), err)
+				if j, err := load(durable.OS, dir); err != nil || j.State.Drops.Len() != 100_000 {
+					b.Fatal(j.State.Drops.Len(), err)
 				}
 			}
 		})

@@ -5,14 +5,18 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/vaultd/vaultd/pkg/vault"
 )
 
 // State is what the records add up to. It holds no drop's text, only where to find it.
 type State struct {
-	Drops map[string]*Drop
+	Drops Drops
+	Standing
+}
+
+// Standing is the part of a State that a checkpoint saves as it is.
+type Standing struct {
 	// Changes are the link and repair records that still stand, by id.
 	Changes map[string]Change
 	Pairs   map[PairKey]Pair
@@ -21,32 +25,9 @@ type State struct {
 	// Leftovers is, by note, the scaffolding of undone edits that other text needed.
 	Leftovers map[string][]vault.Edit
 	Totals    Totals
-
-	byFingerprint map[string]string
-	inReview      map[string]bool
+	// Review holds the ids of the drops that wait for a person.
+	Review map[string]bool
 }
-
-// Drop is the latest fate of one drop.
-type Drop struct {
-	// At is the record that gave the fate.
-	At      Position
-	Unix    int64
-	Outcome Outcome
-	By      Actor
-	// Path follows a filed note's moves. For a drop in review it is Fate.Kept.
-	Path        string
-	Fingerprint string
-	// Hash is kept only while the drop is in review, to know it when it returns.
-	Hash string
-	// Moved says that a person has since put the note in another folder.
-	Moved bool
-}
-
-// InReview reports whether the drop waits for a person.
-func (d *Drop) InReview() bool { return d.Outcome == Parked || d.Outcome == Undone }
-
-// Time is when the drop met its latest fate.
-func (d *Drop) Time() time.Time { return time.Unix(d.Unix, 0) }
 
 // Change is an edit of the vault that no drop caused.
 type Change struct {
@@ -56,26 +37,25 @@ type Change struct {
 }
 
 func newState() *State {
-	return &State{
-		Drops: map[string]*Drop{}, Changes: map[string]Change{}, Pairs: map[PairKey]Pair{}, Waiting: map[string]Waiting{},
-		Leftovers: map[string][]vault.Edit{}, byFingerprint: map[string]string{}, inReview: map[string]bool{},
-	}
+	return &State{newDrops(packed{}), Standing{
+		Changes: map[string]Change{}, Pairs: map[PairKey]Pair{}, Waiting: map[string]Waiting{},
+		Leftovers: map[string][]vault.Edit{}, Review: map[string]bool{},
+	}}
 }
 
 // FirstCopy returns the id of the filed or parked drop with that fingerprint.
 func (s *State) FirstCopy(fingerprint string) (id string, found bool) {
-	id, found = s.byFingerprint[fingerprint]
-	return id, found
+	return s.Drops.newestCopy(fingerprint)
 }
 
 // InReview lists, oldest first, the ids of the drops that wait for a person.
-func (s *State) InReview() []string { return slices.Sorted(maps.Keys(s.inReview)) }
+func (s *State) InReview() []string { return slices.Sorted(maps.Keys(s.Review)) }
 
 // Unsettled yields, in no order, the drops that wait for a person.
 func (s *State) Unsettled() iter.Seq2[string, *Drop] {
 	return func(yield func(string, *Drop) bool) {
-		for id := range s.inReview {
-			if !yield(id, s.Drops[id]) {
+		for id := range s.Review {
+			if !yield(id, s.Drops.Get(id)) {
 				return
 			}
 		}
@@ -115,44 +95,27 @@ func (s *State) apply(record *Record, at Position) {
 }
 
 func (s *State) settle(fate Fate, record *Record, at Position) {
-	if was := s.Drops[fate.ID]; was != nil {
+	if was := s.Drops.Get(fate.ID); was != nil {
 		s.Totals.count(was.Outcome, -1)
 		if fate.Outcome == Undone {
 			s.correct(was)
-		}
-		if s.byFingerprint[was.Fingerprint] == fate.ID {
-			delete(s.byFingerprint, was.Fingerprint)
 		}
 	}
 	s.Totals.count(fate.Outcome, 1)
 	if fate.Outcome == Filed && record.By == ByVaultd {
 		s.Totals.Unattended++
 	}
-	drop := &Drop{At: at, Unix: record.Time.Unix(), Outcome: fate.Outcome, By: record.By, Path: fate.Path, Fingerprint: fate.Fingerprint}
-	if drop.InReview() {
-		drop.Path, drop.Hash = fate.Kept, fate.Hash
-	}
-	s.Drops[fate.ID] = drop
+	drop := Drop{At: at, Unix: record.Time.Unix(), Outcome: fate.Outcome, By: record.By, Path: fate.Path, Fingerprint: fate.Fingerprint}
 	delete(s.Waiting, fate.ID)
-	delete(s.inReview, fate.ID)
-	s.lookUpBy(fate.ID, drop)
-}
-
-// lookUpBy enters a drop in the tables that a checkpoint leaves out.
-func (s *State) lookUpBy(id string, drop *Drop) {
+	delete(s.Review, fate.ID)
 	if drop.InReview() {
-		s.inReview[id] = true
+		drop.Path, drop.Hash, s.Review[fate.ID] = fate.Kept, fate.Hash, true
 	}
-	if drop.Fingerprint == "" || (drop.Outcome != Filed && drop.Outcome != Parked) {
-		return
-	}
-	if other := s.Drops[s.byFingerprint[drop.Fingerprint]]; other == nil || drop.At.Compare(other.At) >= 0 {
-		s.byFingerprint[drop.Fingerprint] = id
-	}
+	s.Drops.put(fate.ID, drop)
 }
 
 func (s *State) move(move Move) {
-	drop := s.Drops[move.ID]
+	drop := s.Drops.Get(move.ID)
 	if drop == nil || drop.Outcome != Filed {
 		return
 	}
@@ -160,6 +123,7 @@ func (s *State) move(move Move) {
 		s.correct(drop)
 	}
 	drop.Path = move.Path
+	s.Drops.put(move.ID, *drop)
 }
 
 func (s *State) correct(drop *Drop) {

@@ -76,7 +76,7 @@ func (t *Tail) Next() ([]Fate, error) {
 		return nil, err
 	}
 	var fates []Fate
-	for id := range t.journal.State.Drops {
+	for id := range t.journal.State.Drops.All() {
 		fate, err := t.journal.Fate(id)
 		if err != nil {
 			return nil, err

@@ -104,7 +104,7 @@ func (s *sweep) checkFates(w *world, promised promises) error {
 	}
 	return w.View(func(j *journal.Journal) error {
 		for _, fate := range promised.fates {
-			if drop := j.State.Drops[fate.ID]; drop == nil || drop.Outcome != fate.Outcome {
+			if drop := j.State.Drops.Get(fate.ID); drop == nil || drop.Outcome != fate.Outcome {
 				return fmt.Errorf("%s was reported as %s, and is now %+v", fate.ID, fate.Outcome, drop)
 			}
 		}
@@ -133,7 +133,7 @@ func (w *world) outcome() (outcome, error) {
 		lines = append(lines, fmt.Sprintf("%s %q", list, pending))
 	}
 	err := w.View(func(j *journal.Journal) error {
-		for _, drop := range j.State.Drops {
+		for _, drop := range j.State.Drops.All() {
 			lines = append(lines, fmt.Sprint("drop ", drop.Outcome, " ", drop.Path))
 		}
 		for key, pair := range j.State.Pairs {

@@ -75,7 +75,7 @@ func findNotes(v *vault.Vault, record *journal.Record, edit vault.Edit) ([]strin
 // Locate returns the note or log that now holds a filed drop, or ErrGone. It
 // looks where the journal last saw it, and then, if asked, through the vault.
 func Locate(j *journal.Journal, v *vault.Vault, id string, search bool) (string, error) {
-	filed := j.State.Drops[id]
+	filed := j.State.Drops.Get(id)
 	record, err := j.Read(filed.At, true)
 	if err != nil {
 		return filed.Path, err

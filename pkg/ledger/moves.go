@@ -12,7 +12,7 @@ import (
 func (tx *Tx) Follow(seen, moved map[string]string) error {
 	record := journal.Record{Action: journal.Label, By: journal.ByPerson}
 	for id, now := range seen {
-		filed := tx.Journal.State.Drops[id]
+		filed := tx.Journal.State.Drops.Get(id)
 		if filed == nil || filed.Outcome != journal.Filed || filed.Path == now {
 			continue
 		}

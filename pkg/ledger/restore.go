@@ -16,7 +16,7 @@ import (
 func Vanished(state *journal.State, outbox *queue.Outbox) ([]string, error) {
 	var missing []string
 	for _, id := range state.InReview() {
-		if exists, err := outbox.Exists(state.Drops[id].Path); err != nil {
+		if exists, err := outbox.Exists(state.Drops.Get(id).Path); err != nil {
 			return nil, err
 		} else if !exists {
 			missing = append(missing, id)
@@ -28,7 +28,7 @@ func Vanished(state *journal.State, outbox *queue.Outbox) ([]string, error) {
 	present, err := presentDrops(outbox)
 	var vanished []string
 	for _, id := range missing {
-		if drop := state.Drops[id]; !present[id] && !present[drop.Hash] && !present[path.Base(drop.Path)] {
+		if drop := state.Drops.Get(id); !present[id] && !present[drop.Hash] && !present[path.Base(drop.Path)] {
 			vanished = append(vanished, id)
 		}
 	}
@@ -63,7 +63,7 @@ func presentDrops(outbox *queue.Outbox) (map[string]bool, error) {
 // Restore writes a vanished drop's file again from the journal. A drop that held
 // a secret has no copy there, and is recorded as rejected instead.
 func (tx *Tx) Restore(id string) error {
-	parked, err := tx.Journal.Read(tx.Journal.State.Drops[id].At, true)
+	parked, err := tx.Journal.Read(tx.Journal.State.Drops.Get(id).At, true)
 	if err != nil {
 		return err
 	}

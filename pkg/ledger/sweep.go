@@ -36,7 +36,7 @@ func (tx *Tx) Sweep(crashed bool) ([]Swept, error) {
 			result.Action = "requeued"
 			result.Path, err = tx.Requeue(claim, crashed)
 		} else {
-			if settled := tx.Journal.State.Drops[claim.ID]; settled != nil {
+			if settled := tx.Journal.State.Drops.Get(claim.ID); settled != nil {
 				result.Action, result.Outcome, result.Path = "finished", settled.Outcome, settled.Path
 			}
 			err = tx.Outbox.Finish(claim)

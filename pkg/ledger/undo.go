@@ -48,7 +48,7 @@ func (tx *Tx) Undoer() *Undoer {
 // were made since a time and still stand.
 func Undoable(state *journal.State, since time.Time) []string {
 	records := map[journal.Position]string{}
-	for id, drop := range state.Drops {
+	for id, drop := range state.Drops.All() {
 		if drop.Outcome == journal.Filed && drop.Unix >= since.Unix() {
 			records[drop.At] = max(records[drop.At], id)
 		}
@@ -71,7 +71,7 @@ func (u *Undoer) Plan(id string) (*Undo, error) {
 	p.Before = map[string][]byte{}
 	p.Record = journal.Record{Action: journal.Undo, ID: journal.NewID(), By: journal.ByPerson, Leftovers: map[string][]vault.Edit{}}
 	var err error
-	drop := u.Journal.State.Drops[id]
+	drop := u.Journal.State.Drops.Get(id)
 	switch _, isChange := u.Journal.State.Changes[id]; {
 	case isChange && !u.undone[id]:
 		err = p.undoChange(id)
@@ -113,7 +113,7 @@ func (p *undoPlan) undoChange(id string) error {
 // undoFiling takes back a drop's note or entry, its links, and its mark on the
 // note that it superseded. Only the first can make it refuse.
 func (p *undoPlan) undoFiling(id string) error {
-	record, err := p.Journal.Read(p.Journal.State.Drops[id].At, true)
+	record, err := p.Journal.Read(p.Journal.State.Drops.Get(id).At, true)
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (p *undoPlan) undoFiling(id string) error {
 		p.Action = record.Action
 		return nil
 	}
-	filing := step{edit: record.Edits[0], path: p.Journal.State.Drops[id].Path}
+	filing := step{edit: record.Edits[0], path: p.Journal.State.Drops.Get(id).Path}
 	found, err := Locate(p.Journal, p.Vault, id, true)
 	if err == nil {
 		filing.path = found
@@ -191,7 +191,7 @@ func (p *undoPlan) returnToReview(record *journal.Record) error {
 		original, kept := record.Originals[fate.ID]
 		if !kept {
 			return refusal("it held a secret, so the journal has no copy; remove its text from %s yourself (the drop is in the outbox, at %s)",
-				p.Journal.State.Drops[fate.ID].Path, fate.Kept)
+				p.Journal.State.Drops.Get(fate.ID).Path, fate.Kept)
 		}
 		to, err := p.Outbox.FreePath(queue.ReviewDir, fate.File, fate.ID)
 		if err != nil {
@@ -199,7 +199,7 @@ func (p *undoPlan) returnToReview(record *journal.Record) error {
 		}
 		p.Record.Originals[fate.ID] = original
 		p.Record.Transfers = append(p.Record.Transfers, journal.Transfer{ID: fate.ID, To: to, Rewrite: true, Reason: undoneReason})
-		fate.Suggestions = p.placeOf(p.Journal.State.Drops[fate.ID].Path, fate.Confidence)
+		fate.Suggestions = p.placeOf(p.Journal.State.Drops.Get(fate.ID).Path, fate.Confidence)
 		fate.Outcome, fate.Path, fate.Kept, fate.Reason = journal.Undone, "", to, undoneReason
 		p.Record.Fates = append(p.Record.Fates, fate)
 	}

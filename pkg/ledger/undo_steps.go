@@ -41,7 +41,7 @@ func (p *undoPlan) stepsOfLinks(id string, filing step) (steps []step, err error
 	}
 	var ids []string
 	for changeID, change := range state.Changes {
-		if !p.undone[changeID] && change.At.Compare(state.Drops[id].At) > 0 && slices.ContainsFunc(change.Sides, isOurs) {
+		if !p.undone[changeID] && change.At.Compare(state.Drops.Get(id).At) > 0 && slices.ContainsFunc(change.Sides, isOurs) {
 			ids = append(ids, changeID)
 		}
 	}
@@ -94,7 +94,7 @@ func (p *undoPlan) standing(id string, linked journal.Pair) journal.Pair {
 }
 
 func (p *undoPlan) pathOf(side journal.Side) string {
-	if drop := p.Journal.State.Drops[side.DropID]; drop != nil && drop.Outcome == journal.Filed {
+	if drop := p.Journal.State.Drops.Get(side.DropID); drop != nil && drop.Outcome == journal.Filed {
 		if found, err := Locate(p.Journal, p.Vault, side.DropID, true); err == nil {
 			return found
 		}
@@ -117,7 +117,7 @@ func (p *undoPlan) locate(record *journal.Record, edit vault.Edit, lastSeen stri
 func (p *undoPlan) noteRepairs(id string) error {
 	state := p.Journal.State
 	for _, change := range state.Changes {
-		if len(change.Sides) > 0 || change.At.Compare(state.Drops[id].At) < 0 {
+		if len(change.Sides) > 0 || change.At.Compare(state.Drops.Get(id).At) < 0 {
 			continue
 		}
 		repair, err := p.Journal.Read(change.At, true)

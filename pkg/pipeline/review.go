@@ -74,7 +74,7 @@ func (p *Pipeline) review(history *journal.Journal, id string) (Review, error) {
 	}
 	return Review{
 		ID: j.id, File: drop.Redact(j.source), Subject: drop.Redact(cmp.Or(j.drop.Subject, j.name)), Project: drop.Redact(j.drop.ProjectName()),
-		Reason: j.decision.Reason, Since: history.State.Drops[j.id].Time(), Suggestions: append([]journal.Suggestion{}, j.decision.Suggestions...),
+		Reason: j.decision.Reason, Since: history.State.Drops.Get(j.id).Time(), Suggestions: append([]journal.Suggestion{}, j.decision.Suggestions...),
 		Restricted: j.hazard != nil, Secret: j.secret(), Text: drop.Redact(j.drop.Body),
 	}, nil
 }
@@ -83,7 +83,7 @@ func (p *Pipeline) review(history *journal.Journal, id string) (Review, error) {
 func (p *Pipeline) parkedJob(history *journal.Journal, typed string) (*job, error) {
 	id := strings.ToUpper(strings.TrimSpace(typed))
 	missing := fmt.Errorf("%s: %w", typed, ErrNotInReview)
-	parked := history.State.Drops[id]
+	parked := history.State.Drops.Get(id)
 	if parked == nil || !parked.InReview() {
 		return nil, missing
 	}

@@ -85,7 +85,7 @@ func (p *Pipeline) identify(history *journal.Journal, j *job) (string, error) {
 
 // resembles tells an edited drop from another that only has the same file name.
 func resembles(history *journal.Journal, id string, j *job) bool {
-	record, err := history.Read(history.State.Drops[id].At, true)
+	record, err := history.Read(history.State.Drops.Get(id).At, true)
 	if err != nil {
 		return false
 	}
@@ -101,7 +101,7 @@ func (p *Pipeline) firstCopy(history *journal.Journal, j *job) (*journal.Fate, e
 	if !found || id == j.id {
 		return nil, nil
 	}
-	if first := history.State.Drops[id]; first.Outcome == journal.Parked {
+	if first := history.State.Drops.Get(id); first.Outcome == journal.Parked {
 		if exists, err := p.Ledger.Outbox.Exists(first.Path); !exists {
 			return nil, err
 		}
