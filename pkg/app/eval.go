@@ -51,7 +51,10 @@ func (a *App) Eval(ctx context.Context, options EvalOptions) (Evaluation, error)
 	plan.Examples = slices.DeleteFunc(plan.Examples, func(e classify.Example) bool { return e.Folder == "" })
 	if model.Embeds() {
 		plan.Evidence.Embeddings = true
-		if err := learn.Embed(ctx, learning.Embeddings, plan.Folders, plan.Examples, options.Embedding); err != nil {
+		if plan.Yardsticks, err = learn.EmbedTopics(ctx, learning.Embeddings, plan.Folders); err != nil {
+			return Evaluation{}, err
+		}
+		if err := learn.EmbedLessons(ctx, learning.Embeddings, plan.Examples, options.Embedding); err != nil {
 			return Evaluation{}, err
 		}
 	}

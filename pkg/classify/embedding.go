@@ -2,12 +2,23 @@ package classify
 
 import (
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
 // minCentred is the fewest notes whose mean says what all texts have in common.
 const minCentred = 16
+
+// Yardsticks are assorted topics. How close a text is to them tells what it
+// means for it to be close to a folder's name, whatever the embedding model.
+var Yardsticks = strings.Split("databases, networking, compilers, web browsers, text editors, version control, containers, "+
+	"testing, security, statistics, typesetting, spreadsheets, graphics, audio, mobile apps, machine learning, "+
+	"operating systems, cloud hosting, electronics, cooking, travel, finance, health, history", ", ")
+
+// Topic returns the text whose embedding stands for a folder's name or a
+// yardstick. A bare word lies further from the notes about it.
+func Topic(name string) string { return "Notes about " + spaces.Replace(name) }
 
 // space holds the embeddings of the notes and of the folders' names. The mean
 // note is subtracted from the notes, since models differ widely in how alike
@@ -17,12 +28,13 @@ type space struct {
 	Mean       []float32 // nil with too few notes
 	Notes      [][]float32
 	Names      [][]float32
+	Yardsticks [][]float32
 }
 
 // newSpace takes over notes, which holds nil for a note not yet embedded. It
 // returns nil unless every folder and nearly every note has an embedding.
-func newSpace(folders []Folder, notes [][]float32) *space {
-	if len(folders) == 0 {
+func newSpace(folders []Folder, yardsticks, notes [][]float32) *space {
+	if len(folders) == 0 || len(yardsticks) == 0 {
 		return nil
 	}
 	s := &space{Dimensions: len(folders[0].Embedding), Notes: make([][]float32, len(notes))}
@@ -31,6 +43,11 @@ func newSpace(folders []Folder, notes [][]float32) *space {
 			return nil
 		}
 		s.Names = append(s.Names, unit(slices.Clone(folder.Embedding)))
+	}
+	for _, v := range yardsticks {
+		if s.holds(v) {
+			s.Yardsticks = append(s.Yardsticks, unit(slices.Clone(v)))
+		}
 	}
 	mean, count := make([]float32, s.Dimensions), 0
 	for _, v := range notes {

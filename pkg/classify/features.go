@@ -11,71 +11,6 @@ import (
 	"github.com/vaultd/vaultd/pkg/terms"
 )
 
-// The features of an option. All folders share one weight per feature, so what
-// is learnt on full folders carries over to small and new ones.
-const (
-	wordScore      = iota // the folder's SVM
-	wordCentroid          // the likeness to its average note
-	wordsOfMachine        // both of those, as far as they rest on a machine's filings
-	wordsUnopposed        // and as far as few other folders have notes to set against them
-	nearCorrection        // the likeness to a note that a person moved there
-	folderSize
-	folderThin // 1 for an empty folder, towards 0 for a full one
-	nameInSubject
-	nameInProse
-	nameInCode
-	nameOnFence
-	namePart
-	nameOfThinFolder // a name counts for more where there is little else
-	nameOrdinary     // but less if it is no tool's and is said in passing
-	nameReliability  // how often notes that name the folder belong in it
-	nameExpected     // it is not named, though its notes mostly name it
-	glossTerms
-	noneOfThese
-	noneAmongMany
-	strangerNamed // a well-known tool that has no folder
-	textFeatures  // those above need no embedding
-)
-
-const (
-	meaningOfName = textFeatures + iota
-	meaningOfThinName
-	meaningCentroid
-	meaningNearest
-	// noneWithMeaning makes up for some name always being the closest.
-	noneWithMeaning
-	allFeatures
-)
-
-// folderPrior holds the cautious built-in weights.
-var folderPrior = []belief{
-	wordScore:         {7, 1.5},
-	wordCentroid:      {8, 2.5},
-	wordsOfMachine:    {-7, 0.5},
-	wordsUnopposed:    {-4, 1.5},
-	nearCorrection:    {25, 1},
-	folderSize:        {-0.3, 0.25},
-	folderThin:        {-0.5, 0.7},
-	nameInSubject:     {0.3, 0.6},
-	nameInProse:       {1.4, 0.4},
-	nameInCode:        {0.3, 0.3},
-	nameOnFence:       {0.7, 0.5},
-	namePart:          {1, 0.3},
-	nameOfThinFolder:  {2.8, 0.7},
-	nameOrdinary:      {-2, 0.7},
-	nameReliability:   {0.2, 0.2},
-	nameExpected:      {0.8, 0.3},
-	glossTerms:        {3, 0.7},
-	noneOfThese:       {1.2, 0.7},
-	noneAmongMany:     {0.7, 0.1},
-	strangerNamed:     {1.8, 0.3},
-	meaningOfName:     {0, 0.3},
-	meaningOfThinName: {0.8, 0.3},
-	meaningCentroid:   {2, 2},
-	noneWithMeaning:   {1.3, 0.3},
-	meaningNearest:    {1, 2},
-}
-
 const (
 	// candidateCount is how many folders are weighed in full. A drop that
 	// belongs in another counts as fitting none of these.
@@ -85,19 +20,6 @@ const (
 	// none stands for "none of these" among folder numbers.
 	none = -1
 )
-
-// profile is what a set of notes teaches about one folder.
-type profile struct {
-	Notes []uint32
-	// Vouched counts the notes that a person placed.
-	Vouched  float64
-	Boundary boundary
-	// Length is that of the sum of the notes' word vectors.
-	Length float64
-	// Named counts the notes that name the folder; NamedElsewhere, other folders' notes that do.
-	Named, NamedElsewhere float64
-	Centroid              []float32
-}
 
 // probe is a text measured against the vault.
 type probe struct {
@@ -114,30 +36,35 @@ func (t *topics) probe(text text, names names, stemmer *terms.Stemmer) probe {
 
 // candidates returns the folders worth weighing for p, then none, and their
 // features. The folder absent is treated as if it did not exist.
-func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []int, rows [][]float64) {
-	width := textFeatures
-	if p.embedding != nil {
-		width = allFeatures
-	}
-	weights := builtIn(folderPrior[:width])
+func (t *topics) candidates(p probe, profiles []profile, absent int) (options []odds, rows [][]float64) {
+	weights := builtIn(folderPrior(p.embedding != nil))
+	width := len(weights)
 	cells, promise := make([]float64, len(t.Folders)*width), make([]float64, len(t.Folders))
 	row := func(f int) []float64 { return cells[f*width : (f+1)*width] }
 	nameFits, unopposed := t.nameFits(p.embedding), t.unopposed(profiles)
+	named := t.countNamed(p, absent)
+	var folders []int
+	var likenesses, others float64
 	for f := range t.Folders {
 		if f == absent {
 			continue
 		}
-		t.describe(row(f), p, &profiles[f], p.mentions[f])
-		row(f)[wordsUnopposed] = (row(f)[wordScore] + row(f)[wordCentroid]) * unopposed
-		if p.mentions[f].subject == 0 && !slices.Contains(t.Famous, f) {
-			row(f)[nameOrdinary] = row(f)[nameOfThinFolder]
-		}
+		t.describeWords(row(f), p, &profiles[f], unopposed)
+		describeName(row(f), p.mentions[f], &profiles[f], t.Famous[f], named)
 		if p.embedding != nil {
 			row(f)[meaningOfName] = nameFits[f]
 			row(f)[meaningOfThinName] = nameFits[f] * row(f)[folderThin]
+			row(f)[meaningRepeatsName] = nameFits[f] * row(f)[thinNamed]
 			row(f)[meaningCentroid] = dot(p.centred, profiles[f].Centroid) * (1 - unopposed)
 		}
-		folders, promise[f] = append(folders, f), floats.Dot(weights, row(f))
+		likenesses, others = likenesses+row(f)[wordCentroid], others+float64(min(len(profiles[f].Notes), 1))
+		folders = append(folders, f)
+	}
+	for _, f := range folders {
+		if len(profiles[f].Notes) > 0 && others > 1 {
+			row(f)[wordsInCommon] = (likenesses - row(f)[wordCentroid]) / (others - 1)
+		}
+		promise[f] = floats.Dot(weights, row(f))
 	}
 	slices.SortStableFunc(folders, func(a, b int) int { return cmp.Compare(promise[b], promise[a]) })
 	folders = folders[:min(len(folders), candidateCount)]
@@ -147,20 +74,11 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 				row(f)[meaningNearest] = max(row(f)[meaningNearest], dot(p.centred, t.Space.Notes[n])*(1-unopposed))
 			}
 		}
-		rows = append(rows, slices.Clone(row(f)))
+		options, rows = append(options, odds{Class: f, Thin: row(f)[folderThin]}), append(rows, slices.Clone(row(f)))
 	}
 	last := make([]float64, width)
-	last[noneOfThese], last[noneAmongMany] = 1, t.crowding()
-	if p.embedding != nil {
-		last[noneWithMeaning] = 1
-	}
-	for _, f := range t.Famous {
-		if m := p.mentions[f]; f >= len(t.Folders) || f == absent {
-			named := math.Log1p(float64(m.subject + m.prose + m.code + m.fence))
-			last[strangerNamed] = max(last[strangerNamed], named*thinness(profiles[f].NamedElsewhere))
-		}
-	}
-	return append(slices.Clone(folders), none), append(rows, last)
+	t.describeNone(last, p, profiles, absent)
+	return append(options, odds{Class: none}), append(rows, last)
 }
 
 // unopposed is 1 if a single folder has notes, and falls quickly with more.
@@ -168,7 +86,7 @@ func (t *topics) candidates(p probe, profiles []profile, absent int) (folders []
 // The exception is a vault's only folder if it is no tool's, such as "Lessons":
 // that is meant for whatever its author writes.
 func (t *topics) unopposed(profiles []profile) float64 {
-	if len(t.Folders) == 1 && !slices.Contains(t.Famous, 0) {
+	if len(t.Folders) == 1 && !t.Famous[0] {
 		return 0
 	}
 	return 1 / float64(max(filled(profiles), 1))
@@ -188,45 +106,92 @@ func (t *topics) crowding() float64 {
 	return math.Log(float64(max(len(t.Folders), few)) / few)
 }
 
-// describe fills in the features that the words give for one folder.
-func (t *topics) describe(row []float64, p probe, folder *profile, m mention) {
+// describeWords fills in the features that one folder's notes give.
+func (t *topics) describeWords(row []float64, p probe, folder *profile, unopposed float64) {
+	likeness := 0.0
 	for _, n := range folder.Notes {
 		similarity := float64(p.similarities[n])
-		row[wordCentroid] += similarity / folder.Length
+		likeness += similarity / folder.Length
 		if t.Corrected[n] {
 			row[nearCorrection] = max(row[nearCorrection], similarity-unrelated)
 		}
 	}
-	size := folder.Vouched
-	row[wordScore] = folder.Boundary.score(p.similarities)
-	row[folderSize] = math.Log1p(size)
-	row[folderThin] = thinness(size)
-	row[wordsOfMachine] = (row[wordScore] + row[wordCentroid]) * (1 - (size+1)/float64(len(folder.Notes)+1))
-	row[nameInSubject] = float64(min(m.subject, 1))
-	row[nameInProse] = math.Log1p(float64(m.subject + m.prose))
-	row[nameInCode] = math.Log1p(float64(m.code))
-	row[nameOnFence] = float64(min(m.fence, 1))
+	// The first words in common say more than further ones.
+	row[wordScore] = math.Asinh(5*folder.Boundary.score(p.similarities)) / 5
+	row[wordCentroid] = math.Log1p(8*likeness) / 8
+	words := row[wordScore] + row[wordCentroid]
+	row[wordsOfMachine] = words * (1 - (folder.Vouched+1)/float64(len(folder.Notes)+1))
+	row[wordsUnopposed] = words * unopposed
+	row[folderSize], row[folderThin] = math.Log1p(folder.Vouched), thinness(folder.Vouched)
+}
+
+// describeName fills in the features that a folder's name and gloss give,
+// in a text that names so many folders and tools in all.
+func describeName(row []float64, m mention, folder *profile, famous bool, named int) {
+	thin := thinness(folder.Vouched)
 	row[namePart] = math.Log1p(float64(m.part))
 	row[glossTerms] = math.Log1p(float64(m.gloss))
-	if m.named() {
-		row[nameOfThinFolder] = row[folderThin] * float64(min(1, m.subject+m.prose+m.code+m.fence))
-		row[nameReliability] = math.Log((folder.Named + 1) / (folder.NamedElsewhere + 1))
-	} else {
-		row[nameExpected] = math.Log((size - folder.Named + 1) / (size + 1))
+	if !m.named() {
+		row[nameExpected] = math.Log((folder.Vouched - folder.Named + 1) / (folder.Vouched + 1))
+		row[thinUnnamed], row[thinHostNamed] = when(!famous, thin), when(m.byLanguage, thin)
+		return
+	}
+	row[nameInSubject] = float64(min(m.subject, 1))
+	row[nameInProse] = math.Log1p(float64(m.prose))
+	row[nameEarly] = float64(m.early)
+	row[nameInCode] = math.Log1p(float64(m.code))
+	row[nameOnFence] = float64(min(m.fence, 1))
+	row[nameReliability] = math.Log((folder.Named + 1) / (folder.NamedElsewhere + 1))
+	row[thinNamed] = thin * float64(min(1, m.subject+m.prose+m.code+m.fence))
+	row[namePhrase], row[thinFrameworkNamed] = when(m.phrase, 1), when(m.byFramework, thin)
+	row[thinFamousName], row[thinProperName] = when(famous, row[thinNamed]), when(m.proper, row[thinNamed])
+	row[thinOpensSubject], row[thinInShortSubject] = thin*float64(m.opens), thin*float64(m.brevity)
+	row[thinProperInSubject] = when(m.proper, thin*row[nameInSubject])
+	row[thinInProse], row[thinEarly], row[thinOnFence] = thin*row[nameInProse], thin*row[nameEarly], thin*row[nameOnFence]
+	row[thinRivalsNamed], row[thinOnlyTool] = thin*math.Log(float64(named)), when(famous && named == 1, thin)
+}
+
+func when(condition bool, value float64) float64 {
+	if condition {
+		return value
+	}
+	return 0
+}
+
+// countNamed counts the folders and the well-known tools that p names.
+func (t *topics) countNamed(p probe, absent int) (named int) {
+	for f, m := range p.mentions {
+		if m.named() && (f != absent || t.Famous[f]) {
+			named++
+		}
+	}
+	return named
+}
+
+// describeNone fills in the features of fitting no folder.
+func (t *topics) describeNone(row []float64, p probe, profiles []profile, absent int) {
+	row[noneOfThese], row[noneAmongMany] = 1, t.crowding()
+	for f, m := range p.mentions {
+		if t.Famous[f] && (f >= len(t.Folders) || f == absent) {
+			unusual := thinness(profiles[f].NamedElsewhere)
+			row[strangerNamed] = max(row[strangerNamed], unusual*math.Log1p(float64(m.subject+m.prose+m.code+m.fence)))
+			row[strangerEarly] = max(row[strangerEarly], unusual*float64(m.early))
+			row[strangerOnFence] = max(row[strangerOnFence], unusual*float64(min(m.fence, 1)))
+		}
 	}
 }
 
 // nameFits returns by how many standard deviations each folder's name is
-// closer to the embedding than the average name.
+// closer to the embedding than the average yardstick.
 func (t *topics) nameFits(embedding []float32) []float64 {
-	fits := make([]float64, len(t.Folders))
-	if embedding == nil || len(fits) < 2 {
-		return fits
+	if embedding == nil {
+		return nil
 	}
-	for f, name := range t.Space.Names {
-		fits[f] = dot(embedding, name)
+	var fits []float64
+	for _, name := range slices.Concat(t.Space.Names, t.Space.Yardsticks) {
+		fits = append(fits, dot(embedding, name))
 	}
-	mean, deviation := stat.PopMeanStdDev(fits, nil)
+	mean, deviation := stat.PopMeanStdDev(fits[len(t.Folders):], nil)
 	for f := range fits {
 		fits[f] = (fits[f] - mean) / max(deviation, 1e-6)
 	}

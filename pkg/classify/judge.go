@@ -12,7 +12,7 @@ const (
 	// minSubstance is the fewest telling words on which a drop is ever filed.
 	minSubstance = 4
 	// The notes on which the model's opinion is gathered.
-	topicSample, scopeSample = 300, 80
+	topicSample, scopeSample = 500, 80
 )
 
 // Consult puts a question about the drop at hand to the language model.
@@ -28,15 +28,12 @@ type Judge struct {
 // Calibrate weighs the model by its opinions so far, and sets thresholds at
 // which no more than the share dial of unattended filings should be wrong.
 func (c *Classifier) Calibrate(dial float64, opinions Opinions) *Judge {
-	thin := func(f int) float64 { return thinness(c.Topics.Profiles[f].Vouched) }
-	// The more folders, the more of them overlap.
-	wariness := 1 + c.Topics.crowding()/3
-	sparse := c.Topics.sparse()
+	wariness, sparse := c.Topics.wariness(), c.Topics.sparse()
 	j := &Judge{
 		Classifier: c,
-		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, thin: thin, wariness: wariness, sparse: sparse},
-		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, thin: thin, wariness: wariness, sparse: sparse},
-		scope:      panel{fusion: c.Scopes.Fusion, ask: askScope, thin: func(int) float64 { return 0 }, wariness: 1},
+		text:       panel{fusion: c.Topics.Text, ask: c.askTopic, hear: c.hearTopic, wariness: wariness, sparse: sparse},
+		meaning:    panel{fusion: c.Topics.Meaning, ask: c.askTopic, hear: c.hearTopic, wariness: wariness, sparse: sparse},
+		scope:      panel{fusion: c.Scopes.Fusion, ask: askScope, hear: hearScope, wariness: 1},
 	}
 	j.text.calibrate(topicOpinionPrior, dial, opinions)
 	j.meaning.calibrate(topicOpinionPrior, dial, opinions)
@@ -95,7 +92,7 @@ func (j *Judge) rankScopes(text text, project string, stemmer *terms.Stemmer) ra
 	s := j.Scopes
 	similarities := s.Corpus.similarities(s.Corpus.vector(text.voiceTerms(stemmer).sorted(), 1))
 	rows := scopeRows(cues(text, project), s.Boundaries, similarities)
-	return rank([]int{reusable, projectEntry}, probabilities(s.Fusion.Weights, rows))
+	return rank(bothScopes, probabilities(s.Fusion.Weights, rows))
 }
 
 // topic returns the panel that judges a drop for which all evidence is at hand.

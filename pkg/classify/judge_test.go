@@ -33,9 +33,9 @@ func folders(names ...string) []classify.Folder {
 	return all
 }
 
-func train(tb testing.TB, folders []classify.Folder, examples []classify.Example) *classify.Classifier {
+func train(tb testing.TB, folders []classify.Folder, examples []classify.Example, yardsticks ...[]float32) *classify.Classifier {
 	tb.Helper()
-	trainer := classify.NewTrainer(folders)
+	trainer := classify.NewTrainer(folders, yardsticks)
 	for _, e := range examples {
 		trainer.Add(e)
 	}
@@ -81,6 +81,8 @@ func TestEmptyFoldersTakeClearDropsOnly(t *testing.T) {
 		"no folder fits":     {usual, breadTip, ""},
 		"nor the only one":   {folders("git"), breadTip, ""},
 		"a neighbour's tool": {usual, railsTrick, ""},
+		"an everyday word":   {folders("features", "recipes", "tools"), classify.Input{Subject: "Publish a site from the notes", Body: "The generator has many features, and any static host can serve its pages."}, ""},
+		"its own framework":  {folders("rails", "ruby"), railsTrick, "rails"},
 		"no folders":         {nil, gitLesson, ""},
 	} {
 		verdict := decide(train(t, c.folders, nil).Calibrate(dial, nil), c.drop)
@@ -212,27 +214,45 @@ func TestTheModelIsWeighedByItsRecord(t *testing.T) {
 		true:  func(classify.Example) string { return topics.Folders[random.IntN(len(topics.Folders))].Name },
 	} {
 		model := func(e classify.Example) classify.Consult {
-			return func(q classify.Question) (classify.Opinion, error) {
-				opinion := classify.Opinion{}
-				for _, option := range q.Options {
-					opinion[option] = 0
-				}
-				opinion[pick(e)] = 0.9
-				return opinion, nil
-			}
+			return func(classify.Question) (classify.Opinion, error) { return classify.Opinion{pick(e): 0.9}, nil }
 		}
-		opinions := classify.Opinions{}
-		for _, q := range classifier.Calibrate(dial, nil).Wanted(opinions) {
-			note := notes[slices.IndexFunc(notes, func(e classify.Example) bool { return e.Input().Key() == q.About })]
-			opinion, _ := model(note)(q)
-			opinions.Record(q, opinion)
-		}
+		opinions := gather(classifier, notes, model)
 		judge := classifier.Calibrate(dial, opinions)
 		filed, wrong := score(judge, drops, model)
 		if s := judge.Summary(true); s.ModelUseless != useless || filed > alone == useless || wrong > dial || len(judge.Wanted(opinions)) > 0 {
 			t.Errorf("useless %v: filed %.2f against %.2f alone, wrong %.3f, %+v", useless, filed, alone, wrong, s)
 		}
 	}
+}
+
+func TestAModelMayHaveItsOwnWordForAFolder(t *testing.T) {
+	topics := classifytest.New(7, 6)
+	topics.Overlap = 0.7
+	notes, drops := topics.Notes(25), topics.Notes(20)
+	classifier := train(t, topics.Folders, notes)
+	words := map[string]string{}
+	for f, folder := range topics.Folders {
+		words[folder.Path] = strings.Repeat(string(rune('0'+f)), 4)
+	}
+	model := func(e classify.Example) classify.Consult {
+		return func(classify.Question) (classify.Opinion, error) { return classify.Opinion{words[e.Folder]: 0.9}, nil }
+	}
+	before, _ := score(classifier.Calibrate(dial, nil), drops, model)
+	after, wrong := score(classifier.Calibrate(dial, gather(classifier, notes, model)), drops, model)
+	if after < before+0.3 || wrong > dial {
+		t.Errorf("filed %.2f, then %.2f with %.3f wrong", before, after, wrong)
+	}
+}
+
+// gather puts to the model what the idle daemon would.
+func gather(c *classify.Classifier, notes []classify.Example, model func(classify.Example) classify.Consult) classify.Opinions {
+	opinions := classify.Opinions{}
+	for _, q := range c.Calibrate(dial, nil).Wanted(opinions) {
+		note := notes[slices.IndexFunc(notes, func(e classify.Example) bool { return e.Input().Key() == q.About })]
+		opinion, _ := model(note)(q)
+		opinions.Record(q, opinion)
+	}
+	return opinions
 }
 
 func TestEmbeddingsSeparateWhatWordsCannot(t *testing.T) {
@@ -247,7 +267,7 @@ func TestEmbeddingsSeparateWhatWordsCannot(t *testing.T) {
 	for i := range notes {
 		notes[i].Embedding, topics.Folders[i%6].Embedding = axis(i), axis(i)
 	}
-	judge, drop := train(t, topics.Folders, notes).Calibrate(dial, nil), topics.Note(3)
+	judge, drop := train(t, topics.Folders, notes, axis(0), axis(1)).Calibrate(dial, nil), topics.Note(3)
 	with, _ := judge.Decide(drop.Input(), axis(3), nil)
 	foreign, _ := judge.Decide(drop.Input(), []float32{1, 2}, nil)
 	if filedIn(with) != drop.Folder || foreign.Sure {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
+	"sync"
 
 	"github.com/vaultd/vaultd/pkg/terms"
 )
@@ -17,6 +17,8 @@ const (
 	minPartBytes = 3
 	// maxMentions is how many folders one text is taken to speak of.
 	maxMentions = 14
+	// earlyWords is how far into the prose a name counts half as early as at its start.
+	earlyWords = 20
 )
 
 // mention counts how a text names one folder.
@@ -27,19 +29,39 @@ type mention struct {
 	part float32
 	// gloss sums the gloss's terms that occur, each shared among the glosses that have it.
 	gloss float32
+	// early is 1 if the prose opens with the name, and towards 0 the later it
+	// comes. opens is the same for the subject.
+	early, opens float32
+	// brevity is towards 1 if the name is in the subject of a very short text.
+	brevity float32
+	// byLanguage is set for a framework if its language is named, and
+	// byFramework for a language if the subject names one of its frameworks.
+	byLanguage, byFramework bool
+	// proper is set if it is written as a name, and phrase if it takes several words.
+	proper, phrase bool
 }
 
 func (m mention) named() bool { return m.subject+m.prose+m.code+m.fence > 0 }
+
+func (m *mention) inSubject(position int, t text) {
+	m.subject, m.opens, m.brevity = m.subject+1, max(m.opens, 1/float32(1+position)), earliness(len(t.prose))
+}
+
+// hosting pairs the numbers of a framework's name and its language's.
+type hosting struct {
+	framework, language int
+	isFolder            bool // the framework
+}
 
 // names finds the folders that a text speaks of.
 type names struct {
 	whole, parts, glosses map[string][]int
 	// unspaced holds names, such as Chinese ones, that only a substring search finds.
 	unspaced map[int]string
-	// famous holds the numbers of the well-known names. Those that are no
-	// folder's are numbered after the folders, up to count.
-	famous []int
-	count  int
+	// famous marks the well-known names. Those that are no folder's are
+	// numbered after the folders.
+	famous []bool
+	hosted []hosting
 }
 
 func newNames(folders []Folder) names {
@@ -68,13 +90,22 @@ func newNames(folders []Folder) names {
 			enter(n.glosses, stemmer.Stem(term))
 		}
 	}
-	n.count = len(folders)
+	n.famous = make([]bool, len(folders))
 	for name := range strings.FieldsSeq(wellKnown) {
 		if n.whole[name] == nil && n.glosses[stemmer.Stem(name)] == nil && n.parts[stemmer.Stem(name)] == nil {
-			n.whole[name] = []int{n.count}
-			n.count++
+			n.whole[name] = []int{len(n.famous)}
+			n.famous = append(n.famous, true)
 		}
-		n.famous = append(n.famous, n.whole[name]...)
+		for _, f := range n.whole[name] {
+			n.famous[f] = true
+		}
+	}
+	for language, name := range hostedFrameworks() {
+		for _, framework := range n.whole[name] {
+			if n.whole[language] != nil {
+				n.hosted = append(n.hosted, hosting{framework, n.whole[language][0], framework < len(folders)})
+			}
+		}
 	}
 	return n
 }
@@ -94,8 +125,8 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 			found[f] = m
 		}
 	}
-	glossed := map[string]bool{}
-	scan := func(part []string, cased string, add func(*mention)) {
+	glossed, proper := map[string]bool{}, sync.OnceValue(t.properNames)
+	scan := func(part []string, cased string, add func(m *mention, position int)) {
 		words := simple(part)
 		for i, word := range words {
 			stem := stemmer.Stem(word)
@@ -103,7 +134,11 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 			if length == 1 && isAmbiguous(word, stem) && !capitalised(cased, word) {
 				folders = nil
 			}
-			count(folders, add)
+			count(folders, func(m *mention) {
+				add(m, i)
+				m.proper = m.proper || n.famous[folders[0]] || proper()[word]
+				m.phrase = m.phrase || length > 1
+			})
 			if length == 0 {
 				count(n.prefixed(word), func(m *mention) { m.part++ })
 			}
@@ -118,19 +153,44 @@ func (n names) find(t text, stemmer *terms.Stemmer) map[int]mention {
 	if isTitleCase(title) {
 		title = t.sentences
 	}
-	scan(t.subject, title, func(m *mention) { m.subject++ })
-	scan(t.prose, t.sentences, func(m *mention) { m.prose++ })
-	scan(t.code, t.sentences, func(m *mention) { m.code++ })
+	scan(t.subject, title, func(m *mention, position int) { m.inSubject(position, t) })
+	// A tag is the producer's own word for the topic, wherever it stands.
+	for _, tag := range t.tags {
+		scan(terms.Split(tag), strings.ToUpper(tag), func(m *mention, _ int) {
+			m.inSubject(0, t)
+			m.early = 1
+		})
+	}
+	scan(t.prose, t.sentences, func(m *mention, position int) {
+		m.prose, m.early = m.prose+1, max(m.early, earliness(position))
+	})
+	scan(t.code, t.sentences, func(m *mention, _ int) { m.code++ })
 	for _, language := range t.languages {
-		count(n.whole[canonical(language)], func(m *mention) { m.fence++ })
+		count(n.whole[canonical(language)], func(m *mention) { m.fence, m.proper = m.fence+1, true })
 	}
 	for f, name := range n.unspaced {
 		m := found[f]
-		m.subject, m.prose = float32(strings.Count(t.title, name)), float32(strings.Count(t.sentences, name))
+		m.prose = float32(strings.Count(t.sentences, name))
+		if before, _, ok := strings.Cut(t.title, name); ok {
+			m.inSubject(len(terms.Split(before)), t)
+		}
+		if before, _, ok := strings.Cut(t.sentences, name); ok {
+			m.early = earliness(len(terms.Split(before)))
+		}
 		found[f] = m
+	}
+	for _, h := range n.hosted {
+		if found[h.language].named() && h.isFolder {
+			count([]int{h.framework}, func(m *mention) { m.byLanguage = true })
+		}
+		if found[h.language].named() && found[h.framework].subject > 0 {
+			count([]int{h.language}, func(m *mention) { m.byFramework = true })
+		}
 	}
 	return strongest(found, float32(t.dilution()))
 }
+
+func earliness(position int) float32 { return earlyWords / float32(earlyWords+position) }
 
 // strongest dilutes the mentions and keeps the few that can matter, since one
 // word may be part of hundreds of folders' names.
@@ -143,7 +203,8 @@ func strongest(found map[int]mention, dilution float32) map[int]mention {
 	kept := map[int]mention{}
 	for _, f := range folders[:min(len(folders), maxMentions)] {
 		m := found[f]
-		kept[f] = mention{m.subject, m.prose / dilution, m.code / dilution, m.fence, m.part / dilution, m.gloss / dilution}
+		m.prose, m.code, m.part, m.gloss = m.prose/dilution, m.code/dilution, m.part/dilution, m.gloss/dilution
+		kept[f] = m
 	}
 	return kept
 }
@@ -176,20 +237,4 @@ func (n names) prefixed(word string) []int {
 		}
 	}
 	return nil
-}
-
-// isTitleCase reports whether the capitals in title are mere style, as in "Go To A Line".
-func isTitleCase(title string) bool {
-	words := strings.Fields(title)
-	return len(words) > 2 && !slices.ContainsFunc(words, func(word string) bool { return unicode.IsLower([]rune(word)[0]) })
-}
-
-// capitalised reports whether text holds word with a capital first letter.
-func capitalised(text, word string) bool {
-	for written := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if written[0] != word[0] && strings.EqualFold(written, word) {
-			return true
-		}
-	}
-	return false
 }

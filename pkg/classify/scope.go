@@ -8,6 +8,8 @@ const (
 	projectEntry
 )
 
+var bothScopes = []odds{{Class: reusable}, {Class: projectEntry}}
+
 // The features of projectEntry. Those of reusable are all 0.
 const (
 	scopeBase = iota
@@ -79,7 +81,7 @@ func trainScopes(voices []voice) *scopes {
 		for _, test := range split.tests {
 			v := voices[test.note]
 			rows := scopeRows(v.cues, boundaries, s.Corpus.similarities(v.vector))
-			exams = append(exams, exam{choice{rows, v.class, test.weight}, v.key, []int{reusable, projectEntry}})
+			exams = append(exams, exam{choice{rows, v.class, test.weight}, v.key, bothScopes})
 		}
 	}
 	s.Fusion = fuse(scopePrior, balanced(exams))

@@ -42,10 +42,10 @@ func isFolderName(name string) bool {
 		!strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' })
 }
 
-func count(words []string, word string) int {
+func count[T comparable](items []T, wanted T) int {
 	n := 0
-	for _, w := range words {
-		if w == word {
+	for _, item := range items {
+		if item == wanted {
 			n++
 		}
 	}

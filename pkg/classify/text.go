@@ -12,11 +12,12 @@ const readBytes = 6 << 10
 
 // text is a drop or a note cut into the parts that count differently.
 type text struct {
-	// title and sentences keep their case; the term lists are folded.
-	title, sentences     string
-	subject, prose, code []string
+	// title, sentences and listings keep their case; the term lists are folded.
+	title, sentences, listings string
+	subject, prose, code       []string
 	// languages has the language of each code block, or "".
 	languages []string
+	tags      []string
 }
 
 func parse(in Input) text {
@@ -24,7 +25,7 @@ func parse(in Input) text {
 	if len(body) > readBytes {
 		body = strings.ToValidUTF8(body[:readBytes], "")
 	}
-	t := text{title: strings.Join(append([]string{in.Subject}, in.Tags...), " ")}
+	t := text{title: strings.Join(append([]string{in.Subject}, in.Tags...), " "), tags: in.Tags}
 	var prose, code strings.Builder
 	at := 0
 	for _, block := range markdown.CodeBlocks([]byte(body)) {
@@ -33,8 +34,8 @@ func parse(in Input) text {
 		t.languages = append(t.languages, terms.Fold(block.Language))
 		at = max(at, block.End)
 	}
-	t.sentences = prose.String() + body[at:]
-	t.subject, t.prose, t.code = terms.Split(t.title), terms.Split(t.sentences), terms.Split(code.String())
+	t.sentences, t.listings = prose.String()+body[at:], code.String()
+	t.subject, t.prose, t.code = terms.Split(t.title), terms.Split(t.sentences), terms.Split(t.listings)
 	return t
 }
 

@@ -11,7 +11,7 @@ const (
 	margin = 1.1
 	// assumedOutcomes is the weight of the assumption that the probabilities
 	// are true, before any trial. It halves with the first fadeOutcomes trials.
-	assumedOutcomes, fadeOutcomes = 60, 25
+	assumedOutcomes, fadeOutcomes = 60, 150
 	// maxRisk bounds one filing's chance of being wrong, in multiples of the dial.
 	maxRisk = 6
 )

@@ -46,18 +46,20 @@ func (in Input) Key() string {
 
 // Trainer collects examples, keeping their terms rather than their text.
 type Trainer struct {
-	folders []Folder
-	numbers map[string]int
-	names   names
-	stemmer terms.Stemmer
-	lessons []lesson
-	voices  []voice
-	voiced  int // lessons among voices
+	folders    []Folder
+	yardsticks [][]float32
+	numbers    map[string]int
+	names      names
+	stemmer    terms.Stemmer
+	lessons    []lesson
+	voices     []voice
+	voiced     int // lessons among voices
 }
 
-// NewTrainer starts a training for a vault with these destinations.
-func NewTrainer(folders []Folder) *Trainer {
-	t := &Trainer{folders: folders, numbers: map[string]int{}, names: newNames(folders)}
+// NewTrainer starts a training for a vault with these destinations. If they
+// have embeddings, yardsticks holds those of Yardsticks.
+func NewTrainer(folders []Folder, yardsticks [][]float32) *Trainer {
+	t := &Trainer{folders: folders, yardsticks: yardsticks, numbers: map[string]int{}, names: newNames(folders)}
 	for f, folder := range folders {
 		t.numbers[folder.Path] = f
 	}
@@ -85,11 +87,11 @@ func (t *Trainer) Add(e Example) {
 	t.voices = append(t.voices, voice{s, e.Project, cues(text, e.Project)})
 }
 
-// Train uses up the trainer. It reports progress in folders.
+// Train uses up the trainer. It reports progress in rounds of cross-validation.
 func (t *Trainer) Train(ctx context.Context, progress func(done, total int)) (*Classifier, error) {
 	slices.SortStableFunc(t.lessons, func(a, b lesson) int { return cmp.Compare(a.key, b.key) })
 	slices.SortStableFunc(t.voices, func(a, b voice) int { return cmp.Compare(a.key, b.key) })
-	topics, err := trainTopics(ctx, t.folders, t.names, t.lessons, progress)
+	topics, err := trainTopics(ctx, t.folders, t.yardsticks, t.names, t.lessons, progress)
 	if err != nil {
 		return nil, err
 	}

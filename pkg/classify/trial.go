@@ -9,22 +9,25 @@ import (
 type exam struct {
 	choice
 	key     string
-	classes []int
+	classes []odds
 }
 
 // odds is a class, or none, and its probability.
 type odds struct {
 	Class       int
 	Probability float64
+	// Thin says how little the vault knows of the class, from 0 to 1.
+	Thin float64
 }
 
 // ranking lists a text's options, likeliest first.
 type ranking []odds
 
-func rank(classes []int, p []float64) ranking {
-	r := make(ranking, len(classes))
-	for i, class := range classes {
-		r[i] = odds{class, p[i]}
+// rank returns the options with those probabilities, sorted.
+func rank(options []odds, p []float64) ranking {
+	r := slices.Clone(options)
+	for i := range r {
+		r[i].Probability = p[i]
 	}
 	slices.SortStableFunc(r, func(a, b odds) int { return cmp.Compare(b.Probability, a.Probability) })
 	return r
@@ -76,9 +79,9 @@ func fuse(prior []belief, exams []exam) fusion {
 		choices[i] = e.choice
 	}
 	f := fusion{Weights: fit(prior, choices)}
-	for _, e := range exams {
-		r := rank(e.classes, probabilities(f.Weights, e.options))
-		f.Trials = append(f.Trials, trial{e.key, r, e.classes[e.chosen], e.weight})
+	for i, p := range withoutEach(prior, f.Weights, choices) {
+		e := exams[i]
+		f.Trials = append(f.Trials, trial{e.key, rank(e.classes, p), e.classes[e.chosen].Class, e.weight})
 	}
 	return f
 }

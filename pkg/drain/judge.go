@@ -26,9 +26,9 @@ Are both notes about the same specific mechanism: the same command, feature, cau
 // merely a topic. Calls with the same first lesson share the start of a prompt.
 func Judge(ctx context.Context, model *llm.Client, first, second Lesson) (float64, error) {
 	reading := model.Read(first.Title, first.Body)
-	shares, err := reading.Choose(ctx, fmt.Sprintf(question, llm.Excerpt(second.Title, second.Body)), []string{"yes", "no"})
+	odds, err := reading.Choose(ctx, fmt.Sprintf(question, llm.Excerpt(second.Title, second.Body)), []string{"yes", "no"})
 	if err != nil {
 		return 0, err
 	}
-	return shares[0], nil
+	return odds.Shares([][]string{{"yes"}, {"no"}})[0], nil
 }

@@ -41,10 +41,11 @@ type Setting struct {
 
 // Plan is a cross-validation of a vault.
 type Plan struct {
-	Folders  []classify.Folder
-	Examples []classify.Example
-	MaxWrong float64
-	Evidence Evidence
+	Folders    []classify.Folder
+	Yardsticks [][]float32
+	Examples   []classify.Example
+	MaxWrong   float64
+	Evidence   Evidence
 	// Progress follows the splits learnt and the notes judged or shown to the model.
 	Progress func(done, total int)
 }
@@ -79,7 +80,7 @@ func (p Plan) Run(ctx context.Context) (Report, error) {
 	pooled := make([][]Result, len(dials))
 	var builtin []Result
 	for _, split := range splits {
-		trained, err := split.Learn(ctx)
+		trained, err := split.Learn(ctx, p.Yardsticks)
 		if err != nil {
 			return Report{}, err
 		}

@@ -95,9 +95,9 @@ type Trained struct {
 	classifier *classify.Classifier
 }
 
-// Learn trains on the split's vault.
-func (s Split) Learn(ctx context.Context) (Trained, error) {
-	trainer := classify.NewTrainer(s.Folders)
+// Learn trains on the split's vault. The yardsticks are nil without embeddings.
+func (s Split) Learn(ctx context.Context, yardsticks [][]float32) (Trained, error) {
+	trainer := classify.NewTrainer(s.Folders, yardsticks)
 	for _, e := range s.Train {
 		trainer.Add(e)
 	}

@@ -42,7 +42,7 @@ func (a *Advisor) Consult(ctx context.Context, q classify.Question, note classif
 	if opinion, ok := a.opinions.Find(q); ok {
 		return opinion, nil
 	}
-	opinion, err := consult(ctx, a.client.Read(note.Subject, note.Body), q)
+	opinion, err := a.client.Read(note.Subject, note.Body).Choose(ctx, q.Text, q.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -70,21 +70,9 @@ func (a *Advisor) save(ctx context.Context) error {
 	return durable.WriteCache(durable.OS, a.file, content)
 }
 
-func consult(ctx context.Context, r *llm.Reading, q classify.Question) (classify.Opinion, error) {
-	shares, err := r.Choose(ctx, q.Text, q.Options)
-	if err != nil {
-		return nil, err
-	}
-	opinion := classify.Opinion{}
-	for i, option := range q.Options {
-		opinion[option] = shares[i]
-	}
-	return opinion, nil
-}
-
 func opinionsFile(dir, identity string) string {
 	sum := sha256.Sum256([]byte(identity))
-	return filepath.Join(dir, fmt.Sprintf("opinions-%x.json", sum[:6]))
+	return filepath.Join(dir, fmt.Sprintf("opinions-2-%x.json", sum[:6]))
 }
 
 // readOpinions returns none if the file is missing or damaged: it is a cache.

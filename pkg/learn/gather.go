@@ -8,6 +8,9 @@ import (
 	"github.com/vaultd/vaultd/pkg/llm"
 )
 
+// answersPerWeighing keeps calibrating from taking longer than a fast model's answers.
+const answersPerWeighing = 10
+
 // gathering is the idle work that is left for one classifier and one model.
 type gathering struct {
 	classifier *classify.Classifier
@@ -42,6 +45,9 @@ func (l *Learner) Gather(ctx context.Context) (more bool, err error) {
 	g.questions = g.questions[1:]
 	if len(g.questions) == 0 {
 		g.notes = nil
+	}
+	if len(g.questions)%answersPerWeighing != 0 {
+		return true, nil
 	}
 	return len(g.questions) > 0, l.publish(nil, g.advisor.identity)
 }

@@ -84,7 +84,7 @@ func (l *Learner) Judge(ctx context.Context, in classify.Input, r *llm.Reading) 
 				return classify.Judgement{}, err
 			}
 		}
-		ask = func(q classify.Question) (classify.Opinion, error) { return consult(ctx, r, q) }
+		ask = func(q classify.Question) (classify.Opinion, error) { return r.Choose(ctx, q.Text, q.Options) }
 	}
 	current := l.current.Load()
 	embedding, err := l.embedding(ctx, current, in)

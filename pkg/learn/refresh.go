@@ -152,12 +152,15 @@ func (o Options) train(ctx context.Context, c *census, progress func(done, total
 	if progress == nil {
 		progress = func(int, int) {}
 	}
-	embedding := c.embedder != "" && Embed(ctx, o.Embeddings, c.folders, nil, progress) == nil
+	var yardsticks [][]float32
+	if c.embedder != "" {
+		yardsticks, _ = EmbedTopics(ctx, o.Embeddings, c.folders) // nil on failure: the words alone are learnt
+	}
 	// Reading the notes takes about as long as learning from them.
 	notes, read := len(c.lessons)+len(c.entries), 0
-	trainer := classify.NewTrainer(c.folders)
+	trainer := classify.NewTrainer(c.folders, yardsticks)
 	err := o.read(ctx, c, func(e classify.Example) {
-		if embedding && c.fewMissing && e.Folder != "" && e.Embedding == nil {
+		if yardsticks != nil && c.fewMissing && e.Folder != "" && e.Embedding == nil {
 			e.Embedding, _ = o.Embeddings.Embed(ctx, e.Subject, e.Body) // nil on failure, like any missing one
 		}
 		trainer.Add(e)

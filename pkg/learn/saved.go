@@ -14,8 +14,8 @@ import (
 
 // The version in a file's name changes whenever training would give another result.
 const (
-	trainingFile = "classifier-1.gob"
-	summaryFile  = "classifier-1.json"
+	trainingFile = "classifier-2.gob"
+	summaryFile  = "classifier-2.json"
 )
 
 // training is the result of one training, as it is saved.

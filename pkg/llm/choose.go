@@ -4,11 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/api"
+
+	"github.com/vaultd/vaultd/pkg/spelling"
 )
 
 const (
@@ -17,23 +20,27 @@ const (
 	// statedShare is the probability given to a bare choice, when the server
 	// reports no token probabilities: small models are right about that often.
 	statedShare = 0.6
+	// negligible is a probability that is not worth remembering.
+	negligible = 0.001
 )
 
-// Choose has the model pick one of options and returns the probability of each.
-// They sum to less than one by the share that it would rather have given to an
-// answer off the list. The reply is a bare JSON string, the shortest there is,
-// so the question should ask for one in quotes.
-func (r *Reading) Choose(ctx context.Context, question string, options []string) ([]float64, error) {
+// Choose has the model pick one of options, and returns the odds of what it
+// might have answered, on the list or off it. The reply is a bare JSON string,
+// the shortest there is, so the question should ask for one in quotes.
+func (r *Reading) Choose(ctx context.Context, question string, options []string) (spelling.Odds, error) {
 	chosen, answer, err := r.choose(ctx, question, options)
 	if err != nil {
 		return nil, err
 	}
-	if shares, ok := probabilities(answer.Logprobs, options, chosen); ok {
-		return shares, nil
+	if odds, ok := spellings(answer.Logprobs); ok {
+		return odds, nil
 	}
-	shares := slices.Repeat([]float64{(1 - statedShare) / float64(len(options))}, len(options))
-	shares[chosen] += statedShare
-	return shares, nil
+	odds := spelling.Odds{}
+	for _, option := range options {
+		odds[strings.ToLower(option)+spelling.End] += (1 - statedShare) / float64(len(options))
+	}
+	odds[strings.ToLower(options[chosen])+spelling.End] += statedShare
+	return odds, nil
 }
 
 func (r *Reading) choose(ctx context.Context, question string, options []string) (int, api.GenerateResponse, error) {
@@ -56,43 +63,36 @@ func (r *Reading) choose(ctx context.Context, question string, options []string)
 
 func byLength(a, b string) int { return len(a) - len(b) }
 
-// probabilities follows the tokens that spell the chosen option. At each, the
-// alternatives that begin other options hand those their probability, until
-// one option is left. Ollama reports alternatives before the schema is applied,
-// so they may be in another case or belong to no option.
-func probabilities(tokens []api.Logprob, options []string, chosen int) ([]float64, bool) {
-	shares := make([]float64, len(options))
+// spellings follows the tokens of the reply, and notes at each where its
+// alternatives would have led. Ollama reports those before the schema is
+// applied, so they may be in another case or belong to no option.
+func spellings(tokens []api.Logprob) (spelling.Odds, bool) {
+	odds := spelling.Odds{}
 	reach, written := 1.0, ""
 	for _, token := range tokens {
 		before := written
 		written += token.Token
-		if value(written) == "" {
+		if value(written) == value(before) {
 			continue
 		}
 		if len(token.TopLogprobs) == 0 {
 			return nil, false
 		}
-		ahead, onward := begunBy(value(written), options), math.Exp(token.Logprob)
+		onward := math.Exp(token.Logprob)
 		for _, other := range token.TopLogprobs {
-			if other.Token == token.Token {
-				continue
-			}
-			begun := begunBy(value(before+other.Token), options)
-			if slices.Equal(begun, ahead) {
+			switch spelt := value(before + other.Token); {
+			case other.Token == token.Token || spelt == "":
+			case spelt == value(written):
 				onward += math.Exp(other.Logprob)
-				continue
-			}
-			for _, i := range begun {
-				shares[i] += reach * math.Exp(other.Logprob) / float64(len(begun))
+			default:
+				odds[spelt] += reach * math.Exp(other.Logprob)
 			}
 		}
 		reach *= min(onward, 1)
-		if len(ahead) <= 1 {
-			break
-		}
 	}
-	shares[chosen] += reach
-	return shares, value(written) != ""
+	odds[value(written)] += reach
+	maps.DeleteFunc(odds, func(_ string, p float64) bool { return p < negligible })
+	return odds, value(written) != ""
 }
 
 // value returns what a partial reply holds of its string, in lower
@@ -103,24 +103,4 @@ func value(partial string) string {
 		rest = rest[:end+1]
 	}
 	return strings.ToLower(strings.TrimLeft(rest, " "))
-}
-
-// begunBy returns the options that start with text, or whose whole name does
-// start it, as "postgres" does "postgresql".
-func begunBy(text string, options []string) []int {
-	var begun, within []int
-	for i, option := range options {
-		option = strings.ToLower(option)
-		switch {
-		case text == "":
-		case strings.HasPrefix(option+`"`, text):
-			begun = append(begun, i)
-		case len(option) > 3 && strings.HasPrefix(text, option):
-			within = append(within, i)
-		}
-	}
-	if len(begun) == 0 {
-		return within
-	}
-	return begun
 }

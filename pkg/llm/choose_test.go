@@ -2,6 +2,7 @@ package llm_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -48,7 +49,8 @@ func TestChooseReadsTokenProbabilities(t *testing.T) {
 		server.Set(func(s *llmtest.State) {
 			s.Always = llmtest.Reply(api.GenerateResponse{Response: c.reply, Logprobs: c.tokens, Done: true, DoneReason: "stop"})
 		})
-		got, err := client.Read("a", "b").Choose(t.Context(), "Which?", options)
+		odds, err := client.Read("a", "b").Choose(t.Context(), "Which?", options)
+		got := odds.Shares(slices.Collect(slices.Chunk(options, 1)))
 		if err != nil || !floats.EqualApprox(got, c.want, 1e-9) {
 			t.Errorf("%s: got %v, %v; want %v", name, got, err, c.want)
 		}

@@ -66,7 +66,7 @@ func (c *Client) probeAnswers(ctx context.Context, p *Probe) error {
 	if err != nil {
 		return err
 	}
-	chosen, second, err := r.choose(ctx, "Baking or sailing?", options)
+	_, second, err := r.choose(ctx, "Baking or sailing?", options)
 	if errors.Is(err, ErrBadReply) {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (c *Client) probeAnswers(ctx context.Context, p *Probe) error {
 		return err
 	}
 	p.SchemaHonoured = true
-	_, p.Probabilities = probabilities(second.Logprobs, options, chosen)
+	_, p.Probabilities = spellings(second.Logprobs)
 	if cached := second.PromptEvalCachedCount; cached != nil {
 		p.PrefixReused = *cached > second.PromptEvalCount/2
 	} else {

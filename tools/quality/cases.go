@@ -36,12 +36,16 @@ var testCases = []testCase{
 	{"newest-fifth-retrained", func(m material) []evaluate.Split { return m.newestFifth(25) }, evaluate.Filing},
 	{"shuffled", material.shuffled, evaluate.Filing},
 	{"small-0", func(m material) []evaluate.Split { return m.small(0) }, evaluate.Filing},
+	{"small-2", func(m material) []evaluate.Split { return m.small(2) }, evaluate.Filing},
 	{"small-5", func(m material) []evaluate.Split { return m.small(5) }, evaluate.Filing},
 	{"small-20", func(m material) []evaluate.Split { return m.small(20) }, evaluate.Filing},
 	{"lopsided-0", func(m material) []evaluate.Split { return m.lopsided(0) }, evaluate.Filing},
 	{"lopsided-1", func(m material) []evaluate.Split { return m.lopsided(1) }, evaluate.Filing},
 	{"lopsided-2", func(m material) []evaluate.Split { return m.lopsided(2) }, evaluate.Filing},
-	{"self-taught", material.selfTaught, evaluate.Filing},
+	{"all-empty", material.allEmpty, evaluate.Filing},
+	{"unattended-0", func(m material) []evaluate.Split { return m.unattended(m.small(0), 10) }, evaluate.Filing},
+	{"unattended-5", func(m material) []evaluate.Split { return m.unattended(m.small(5), 10) }, evaluate.Filing},
+	{"unattended-all", func(m material) []evaluate.Split { return m.unattended(m.allEmpty(), 100) }, evaluate.Filing},
 	{"scope-no-entries", func(m material) []evaluate.Split { return m.scope(noEntries) }, evaluate.Scope},
 	{"scope-same-projects", func(m material) []evaluate.Split { return m.scope(sameProjects) }, evaluate.Scope},
 	{"scope-other-projects", func(m material) []evaluate.Split { return m.scope(otherProjects) }, evaluate.Scope},
@@ -116,26 +120,30 @@ func (m material) lopsided(filled int) []evaluate.Split {
 	return splits
 }
 
-// selfTaught lets builtin fill a vault of empty folders unattended, retraining
-// as it goes and with its mistakes left in, and then tests what it has become.
-func (m material) selfTaught() []evaluate.Split {
-	const batch = 100
-	splits := crossValidate(m.lessons)
+// unattended feeds each split's drops in batches to a vault that learns from
+// what builtin filed of the earlier ones, mistakes included.
+func (m material) unattended(splits []evaluate.Split, batch int) (stages []evaluate.Split) {
 	for k, split := range splits {
-		splits[k].Train = nil
-		for drops := range slices.Chunk(shuffle(seeded(k), split.Train), batch) {
+		for drops := range slices.Chunk(shuffle(seeded(k), split.Test), batch) {
+			stage := evaluate.Split{Folders: split.Folders, Train: slices.Clone(split.Train), Test: drops}
+			stages = append(stages, stage)
 			// Neither call can fail without a model or a deadline.
-			trained, _ := evaluate.Split{Folders: split.Folders, Train: splits[k].Train, Test: drops}.Learn(context.Background())
+			trained, _ := stage.Learn(context.Background(), nil)
 			results, _ := trained.Try(context.Background(), m.dial, evaluate.Evidence{})
 			for _, r := range results {
 				if r.Sure {
 					r.Note.Folder, r.Note.Origin = r.Folders[0].Folder, classify.Machine
-					splits[k].Train = append(splits[k].Train, r.Note)
+					split.Train = append(split.Train, r.Note)
 				}
 			}
 		}
 	}
-	return splits
+	return stages
+}
+
+// allEmpty is one vault with every folder of the collection and no note.
+func (m material) allEmpty() []evaluate.Split {
+	return []evaluate.Split{{Folders: notes.Folders(m.lessons), Test: m.lessons}}
 }
 
 // scope tests each split's decisions among as many lessons that name a project.

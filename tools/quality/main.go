@@ -123,15 +123,11 @@ func newBench(ctx context.Context, o options) (bench, error) {
 func (b bench) measure(ctx context.Context, splits []evaluate.Split) ([]evaluate.Result, error) {
 	var pooled []evaluate.Result
 	for _, split := range splits {
-		for _, examples := range [][]classify.Example{split.Train, split.Test} {
-			if b.embeddings == nil {
-				break
-			}
-			if err := learn.Embed(ctx, b.embeddings, split.Folders, examples, func(int, int) {}); err != nil {
-				return nil, err
-			}
+		yardsticks, err := b.embed(ctx, split)
+		if err != nil {
+			return nil, err
 		}
-		trained, err := split.Learn(ctx)
+		trained, err := split.Learn(ctx, yardsticks)
 		if err != nil {
 			return nil, err
 		}
@@ -142,4 +138,17 @@ func (b bench) measure(ctx context.Context, splits []evaluate.Split) ([]evaluate
 		pooled = append(pooled, results...)
 	}
 	return pooled, nil
+}
+
+// embed gives the split's folders and notes their embeddings, and returns the yardsticks.
+func (b bench) embed(ctx context.Context, split evaluate.Split) ([][]float32, error) {
+	if b.embeddings == nil {
+		return nil, nil
+	}
+	for _, examples := range [][]classify.Example{split.Train, split.Test} {
+		if err := learn.EmbedLessons(ctx, b.embeddings, examples, func(int, int) {}); err != nil {
+			return nil, err
+		}
+	}
+	return learn.EmbedTopics(ctx, b.embeddings, split.Folders)
 }
