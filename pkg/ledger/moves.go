@@ -1,6 +1,8 @@
 package ledger
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 
 	"github.com/vaultd/vaultd/pkg/journal"
@@ -21,7 +23,7 @@ func (tx *Tx) Follow(seen, moved map[string]string) error {
 		}
 		// A folder that is gone was renamed or archived whole, which corrects nothing.
 		_, err := tx.Vault.Stat(path.Dir(filed.Path))
-		refiled := err == nil && path.Dir(filed.Path) != path.Dir(now)
+		refiled := !errors.Is(err, fs.ErrNotExist) && path.Dir(filed.Path) != path.Dir(now)
 		record.Moves = append(record.Moves, journal.Move{ID: id, Path: now, Refiled: refiled})
 	}
 	if len(moved) > 0 {

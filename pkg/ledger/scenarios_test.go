@@ -97,6 +97,16 @@ var scenarios = []scenario{
 		return undoing(filed.ID)
 	}, journal.Totals{Filed: 1, Undone: 1}, 1},
 
+	{"record a person's move", func(w *world) func(*world) error {
+		const moved = "Lessons/debugging/bisect.md"
+		filed := w.settle(lesson("Bisect"))
+		w.save(moved, w.notes()[filed.Path])
+		must(w.disk.Remove(w.Vault.Abs(filed.Path)))
+		return func(w *world) error {
+			return w.Do(ctx, func(tx *ledger.Tx) error { return tx.Follow(map[string]string{filed.ID: moved}, nil) })
+		}
+	}, journal.Totals{Filed: 1}, 1},
+
 	{"restore a parked drop", func(w *world) func(*world) error {
 		parked := w.settle(lesson("A doubt"))
 		must(w.disk.Remove(w.Outbox.Abs(parked.Kept)))
