@@ -95,7 +95,7 @@ func (t *topics) wariness() float64 {
 	for f := range t.Folders {
 		thin += thinness(t.Profiles[f].Vouched) / float64(len(t.Folders))
 	}
-	const always, ifCrowded, ifUnknown = 0.8, 1.0 / 3, 2.5
+	const always, ifCrowded, ifUnknown = 1.1, 1.0 / 3, 2.5
 	return 1 + thin*(always+ifCrowded*t.crowding()+ifUnknown*unknown*unknown)
 }
 
