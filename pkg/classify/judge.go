@@ -73,7 +73,7 @@ func (j *Judge) Decide(in Input, embedding []float32, consult Consult) (Judgemen
 		verdict.Folders = append(verdict.Folders, Option{j.Topics.Folders[o.Class].Path, o.Probability})
 	}
 	if substantial && !sure && verdict.None > r.best().Probability/2 {
-		verdict.NewFolder = j.suggest(in, text, &stemmer)
+		verdict.NewFolder = j.suggest(in, &stemmer)
 	}
 	return verdict, nil
 }

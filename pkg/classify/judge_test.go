@@ -94,8 +94,20 @@ func TestEmptyFoldersTakeClearDropsOnly(t *testing.T) {
 
 func TestAMisfitComesWithANameForItsFolder(t *testing.T) {
 	judge := train(t, folders("git", "vim"), nil).Calibrate(dial, nil)
-	if got := decide(judge, railsTrick); got.NewFolder != "rails" || got.None < 0.5 {
-		t.Errorf("got %+v", got)
+	for name, c := range map[string]struct {
+		drop classify.Input
+		want string
+	}{
+		"a framework, not its language": {railsTrick, "rails"},
+		"a tag":                         {classify.Input{Subject: breadTip.Subject, Body: breadTip.Body, Tags: []string{"misc", "Baking"}}, "baking"},
+		"a tool, not a repeated word":   {classify.Input{Subject: "Close a channel once", Body: "Closing a closed channel panics, so let the channel's sender close it.\n\n```go\nclose(done)\n```"}, "go"},
+		"an unknown language":           {classify.Input{Subject: "Match on a result", Body: "A case expression must cover both variants.\n\n```gleam\ncase parsed {}\n```"}, "gleam"},
+		"a name":                        {classify.Input{Subject: "Bury a card in Anki", Body: "A buried card comes back tomorrow, and Anki keeps its interval."}, "anki"},
+		"no site that it links to":      {classify.Input{Subject: "Ask before the deadline", Body: "See https://github.com/example/advice for why early questions cost less."}, ""},
+	} {
+		if got := decide(judge, c.drop); got.NewFolder != c.want || got.None < 0.5 {
+			t.Errorf("%s: want %q, got %+v", name, c.want, got)
+		}
 	}
 }
 

@@ -61,7 +61,9 @@ type names struct {
 	// famous marks the well-known names. Those that are no folder's are
 	// numbered after the folders.
 	famous []bool
-	hosted []hosting
+	// strangers holds those, in that order.
+	strangers []string
+	hosted    []hosting
 }
 
 func newNames(folders []Folder) names {
@@ -94,7 +96,7 @@ func newNames(folders []Folder) names {
 	for name := range strings.FieldsSeq(wellKnown) {
 		if n.whole[name] == nil && n.glosses[stemmer.Stem(name)] == nil && n.parts[stemmer.Stem(name)] == nil {
 			n.whole[name] = []int{len(n.famous)}
-			n.famous = append(n.famous, true)
+			n.famous, n.strangers = append(n.famous, true), append(n.strangers, name)
 		}
 		for _, f := range n.whole[name] {
 			n.famous[f] = true

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path"
 	"slices"
+	"strings"
 )
 
 // Share is a proportion with its 95% Wilson interval.
@@ -51,6 +53,14 @@ func Filing(results []Result) Tally {
 // Scope tallies the choice between a lesson and a project's entry.
 func Scope(results []Result) Tally {
 	return tally(results, func(r Result) (bool, bool) { return r.ScopeSure, (r.ProjectScope > 0.5) == (r.Note.Folder == "") })
+}
+
+// Naming tallies, for drops whose folder is missing, the name that is
+// suggested for it. A drop that gets any suggestion counts as filed.
+func Naming(results []Result) Tally {
+	return tally(results, func(r Result) (bool, bool) {
+		return r.NewFolder != "", strings.EqualFold(r.NewFolder, path.Base(r.Note.Folder))
+	})
 }
 
 func tally(results []Result, mark func(Result) (sure, right bool)) Tally {

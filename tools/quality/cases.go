@@ -46,6 +46,8 @@ var testCases = []testCase{
 	{"unattended-0", func(m material) []evaluate.Split { return m.unattended(m.small(0), 10) }, evaluate.Filing},
 	{"unattended-5", func(m material) []evaluate.Split { return m.unattended(m.small(5), 10) }, evaluate.Filing},
 	{"unattended-all", func(m material) []evaluate.Split { return m.unattended(m.allEmpty(), 100) }, evaluate.Filing},
+	{"names-small", func(m material) []evaluate.Split { return onlyMisfits(m.small(5)) }, evaluate.Naming},
+	{"names-large", material.withoutFolders, evaluate.Naming},
 	{"scope-no-entries", func(m material) []evaluate.Split { return m.scope(noEntries) }, evaluate.Scope},
 	{"scope-same-projects", func(m material) []evaluate.Split { return m.scope(sameProjects) }, evaluate.Scope},
 	{"scope-other-projects", func(m material) []evaluate.Split { return m.scope(otherProjects) }, evaluate.Scope},
@@ -144,6 +146,29 @@ func (m material) unattended(splits []evaluate.Split, batch int) (stages []evalu
 // allEmpty is one vault with every folder of the collection and no note.
 func (m material) allEmpty() []evaluate.Split {
 	return []evaluate.Split{{Folders: notes.Folders(m.lessons), Test: m.lessons}}
+}
+
+func onlyMisfits(splits []evaluate.Split) []evaluate.Split {
+	for k, split := range splits {
+		splits[k].Test = slices.DeleteFunc(split.Test, func(e classify.Example) bool { return holds(split.Folders, e) })
+	}
+	return splits
+}
+
+// withoutFolders hides each fifth of the folders in turn, and tests a few notes of each.
+func (m material) withoutFolders() []evaluate.Split {
+	splits := make([]evaluate.Split, evaluate.FoldCount)
+	for i, folder := range shuffle(seeded(0), notes.Folders(m.lessons)) {
+		own := shuffle(seeded(i), in(m.lessons, folder.Path))
+		for k := range splits {
+			if s := &splits[k]; k == i%len(splits) {
+				s.Test = append(s.Test, own[:min(len(own), smallTests)]...)
+			} else {
+				s.Folders, s.Train = append(s.Folders, folder), append(s.Train, own...)
+			}
+		}
+	}
+	return splits
 }
 
 // scope tests each split's decisions among as many lessons that name a project.
