@@ -8,7 +8,6 @@ import (
 
 	"github.com/vaultd/vaultd/pkg/learn"
 	"github.com/vaultd/vaultd/pkg/llm"
-	"github.com/vaultd/vaultd/pkg/plain"
 )
 
 // checkServer returns the client if there is a model to probe.
@@ -66,12 +65,8 @@ func (a *App) checkCalibration(found *checks) {
 		found.add(OK, "calibration", "none yet: the daemon trains when it starts", "")
 		return
 	}
-	found.either(summary.Threshold <= 1, "calibration",
-		fmt.Sprintf("%s; a drop is filed from %.0f%% sure", plain.Count(summary.Notes, "note"), 100*summary.Threshold),
-		"these folders cannot be told apart within max_wrong, so every drop is parked", "see which are confused with: vaultctl eval")
+	found.either(summary.Threshold <= 1, "calibration", summary.Filing(), summary.Filing(), "see which are confused with: vaultctl eval")
 	if a.Config.UsesModel() {
-		found.either(!summary.ModelUseless, "model weight",
-			fmt.Sprintf("%.2f, after trials on %s", summary.ModelWeight, plain.Count(summary.ModelTrials, "note")),
-			"the model adds nothing on this vault, so it gets no weight", "compare another with: vaultctl eval --model TAG, or use builtin")
+		found.either(!summary.ModelUseless, "model weight", summary.Weight(), summary.Weight(), "compare another with: vaultctl eval --model TAG, or use builtin")
 	}
 }

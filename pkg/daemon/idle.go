@@ -88,7 +88,13 @@ func (d *daemon) deferredWork(ctx context.Context, gather bool) (drain.Report, e
 	}
 	report, drainErr := d.drainer.Run(ctx)
 	probeErr := d.repeat(ctx, d.model.Judges(), func() (bool, error) { return false, d.probeHeadings(ctx) })
-	gatherErr := d.repeat(ctx, gather, func() (bool, error) { return d.learner.Gather(ctx) })
+	progress := d.progress("Calibrating")
+	gatherErr := d.repeat(ctx, gather, func() (bool, error) {
+		more, err := d.learner.Gather(ctx)
+		progress(d.learner.Gathered())
+		return more, err
+	})
+	progress(0, 0)
 	return report, cmp.Or(drainErr, embedErr, probeErr, gatherErr)
 }
 

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/drain"
 	"github.com/vaultd/vaultd/pkg/drop"
+	"github.com/vaultd/vaultd/pkg/learn"
 )
 
 // Once handles what is pending and returns. It fails if something blocks the queue.
@@ -47,9 +49,28 @@ func (d *daemon) handlePending(ctx context.Context) error {
 	}
 }
 
+// DrainReport says what Drain did.
+type DrainReport struct {
+	drain.Report
+	// Calibration is the one in force, if Drain was asked for it.
+	Calibration *learn.Summary `json:"calibration,omitempty"`
+}
+
+// String gives the report for a reader, each line ended.
+func (r DrainReport) String() string {
+	if r.Calibration == nil {
+		return r.Report.String()
+	}
+	text := fmt.Sprintf("%sCalibrated: %s.\n", r.Report, r.Calibration.Filing())
+	if r.Calibration.Model != config.Builtin {
+		text += fmt.Sprintf("The model's weight: %s.\n", r.Calibration.Weight())
+	}
+	return text
+}
+
 // Drain does the deferred work now, without a budget. With calibrate it also
 // gathers the model's evidence on the vault, which may take many minutes.
-func Drain(ctx context.Context, options Options, calibrate bool) (report drain.Report, err error) {
+func Drain(ctx context.Context, options Options, calibrate bool) (report DrainReport, err error) {
 	err = run(ctx, options, func(d *daemon) error {
 		return d.withStages(ctx, func() error {
 			if err := d.clearTheWay(ctx); err != nil {
@@ -57,8 +78,11 @@ func Drain(ctx context.Context, options Options, calibrate bool) (report drain.R
 			}
 			d.drainer.Eager = true
 			d.announce("doing deferred work")
-			report, err = d.deferredWork(ctx, calibrate)
-			d.postDeferred(report, err)
+			report.Report, err = d.deferredWork(ctx, calibrate)
+			d.postDeferred(report.Report, err)
+			if summary, unread := learn.ReadSummary(d.app.Config); calibrate && err == nil && unread == nil {
+				report.Calibration = &summary
+			}
 			return errors.Join(err, ctx.Err())
 		})
 	})

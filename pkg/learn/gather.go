@@ -16,7 +16,13 @@ type gathering struct {
 	classifier *classify.Classifier
 	advisor    *Advisor
 	questions  []classify.Question
+	planned    int
 	notes      map[string]classify.Input
+}
+
+// Gathered counts the questions that Gather has asked, out of those it planned.
+func (l *Learner) Gathered() (done, total int) {
+	return l.gathering.planned - len(l.gathering.questions), l.gathering.planned
 }
 
 // Gather does one step of idle work and reports whether more is waiting. It
@@ -64,7 +70,7 @@ func (l *Learner) plan(ctx context.Context) error {
 		return err
 	}
 	g.questions = current.judge.Wanted(g.advisor.opinions)
-	if len(g.questions) > 0 {
+	if g.planned = len(g.questions); g.planned > 0 {
 		wanted := map[string]bool{}
 		for _, q := range g.questions {
 			wanted[q.About] = true

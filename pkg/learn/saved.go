@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
+	"fmt"
 	"hash/crc32"
 	"path/filepath"
 
 	"github.com/vaultd/vaultd/pkg/classify"
 	"github.com/vaultd/vaultd/pkg/config"
 	"github.com/vaultd/vaultd/pkg/durable"
+	"github.com/vaultd/vaultd/pkg/plain"
 )
 
 // The version in a file's name changes whenever training would give another result.
@@ -73,6 +75,22 @@ type Summary struct {
 	// Model and MaxWrong are the settings that it was made for.
 	Model    string  `json:"model"`
 	MaxWrong float64 `json:"max_wrong"`
+}
+
+// Filing says from how sure a drop is filed.
+func (s Summary) Filing() string {
+	if s.Threshold > 1 {
+		return "these folders cannot be told apart within max_wrong, so every drop is parked"
+	}
+	return fmt.Sprintf("%s; a drop is filed from %d%% sure", plain.Count(s.Notes, "note"), int(100*s.Threshold))
+}
+
+// Weight says how much the model's word counts.
+func (s Summary) Weight() string {
+	if s.ModelUseless {
+		return "the model adds nothing on this vault, so it gets no weight"
+	}
+	return fmt.Sprintf("%.2f, after trials on %s", s.ModelWeight, plain.Count(s.ModelTrials, "note"))
 }
 
 // ReadSummary returns the latest calibration's summary. Before the first

@@ -57,7 +57,8 @@ func (p *Pipeline) plan(ctx context.Context, tx *ledger.Tx, j *job) (journal.Rec
 		record := j.record(fate)
 		return record, p.retire(&record, j, j.sentDir(), "")
 	}
-	confidence := math.Round(j.decision.Confidence*1e4) / 1e4
+	// Rounded down, since only a folder that was named is certain.
+	confidence := math.Floor(j.decision.Confidence*1e4) / 1e4
 	if j.decision.Parked() {
 		fate := j.fate(journal.Parked)
 		fate.Reason, fate.Confidence, fate.Suggestions = drop.Redact(j.decision.Reason), confidence, j.decision.Suggestions
