@@ -63,7 +63,7 @@ func newReviewAccept(e *console.Env) *cobra.Command {
 	flags.StringVar(&choice.Folder, "folder", "", "file it as a note in this folder, which is created if it is new")
 	flags.StringVar(&choice.Project, "project", "", "append it to this project's log; a new project is created")
 	flags.StringVar((*string)(&choice.Log), "log", "", "the project's log: decision, review or revision")
-	flags.BoolVar(&choice.Create, "create", false, "create the folder or project even though an existing one is spelt alike")
+	flags.BoolVar(&choice.Create, "create", false, "create the suggested folder or project, or the named one though another is spelt alike")
 	return command
 }
 

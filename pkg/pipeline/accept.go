@@ -22,7 +22,7 @@ import (
 var ErrRestricted = errors.New("it holds a secret or a script, which only a person at a terminal can release; run: vaultctl review")
 
 // Choice is a decision on a parked drop. With neither Folder nor Project, it
-// takes the likeliest existing destination.
+// takes the likeliest destination, which needs Create if it is new.
 type Choice struct {
 	Folder  string
 	Project string
@@ -110,13 +110,13 @@ func (p *Pipeline) aim(j *job, choice Choice) error {
 		return err
 	}
 	places, suggestions := p.places, j.decision.Suggestions
+	suggested := false
 	if choice.Folder+choice.Project == "" {
-		i := slices.IndexFunc(suggestions, func(s journal.Suggestion) bool { return !s.New })
 		switch direct := route.Direct(j.drop, places); {
 		case choice.Log != "" && j.drop.ProjectName() != "":
 			choice.Project = j.drop.ProjectName()
-		case i >= 0:
-			choice.Folder, choice.Project = suggestions[i].Folder, suggestions[i].Project
+		case len(suggestions) > 0:
+			choice.Folder, choice.Project, suggested = suggestions[0].Folder, suggestions[0].Project, true
 		case direct.Folder != "":
 			j.decision = direct
 			return nil
@@ -141,6 +141,10 @@ func (p *Pipeline) aim(j *job, choice Choice) error {
 	absent := slices.ContainsFunc(options, func(s journal.Suggestion) bool { return s.New })
 	if !absent {
 		return errors.New(j.decision.Reason)
+	}
+	// Falling back on the runner-up would misfile it, and teach that as a person's choice.
+	if !choice.Create && suggested {
+		return fmt.Errorf("its likeliest place, %q, does not exist; create it with --create, or name another with --folder or --project", choice.Folder+choice.Project)
 	}
 	if !choice.Create && (len(options) > 1 || j.by == journal.ByAgent) {
 		return fmt.Errorf("%s (with --create)", j.decision.Reason)

@@ -90,7 +90,7 @@ func (p *Pipeline) settleClaimed(ctx context.Context, j *job, content []byte, ne
 			return errors.Join(err, errGrowing)
 		}
 		watch := p.watch(j, content)
-		j.cost.Seconds = time.Since(j.started).Round(time.Millisecond).Seconds()
+		j.cost.Seconds = float64(time.Since(j.started).Milliseconds()) / 1000
 		result, err = p.commit(ctx, tx, j)
 		watch(err == nil)
 		return err
